@@ -1,0 +1,11 @@
+"""The only code that can say "proved" or "refuted".
+
+    meaning    what a claim asserts: its hypotheses, and when a term is defined
+    facts      the sealed `Fact`, and the rules of logic
+    oracles    rules that ask an enclosure (intervals, box) or z3 (smt, sizes)
+    axioms     rules for monotone operators, norms, sums and expectations
+    witness    a concrete model, and what it must satisfy
+    verdicts   the last check, against the claim as the user wrote it
+
+A rule that does not apply raises `Refused`. Nothing here searches, samples or simplifies.
+"""

@@ -1,0 +1,93 @@
+"""Rules without premises, for what arithmetic sees as atoms. Each returns its side conditions inside the fact."""
+
+from collections.abc import Sequence
+
+from symbe.kernel.facts import Fact, _derived, require, require_sort
+from symbe.kernel.meaning import Context, finite_moment, in_range, is_finite_range, surely
+from symbe.language.operators import OPERATORS, REAL, TRUTH
+from symbe.language.terms import (
+    Term,
+    both,
+    call,
+    equal,
+    forall,
+    fresh_name,
+    instance,
+    names_in,
+    product,
+    total,
+    variable,
+)
+
+Combination = Sequence[tuple[Term, Term]]  # coefficients, each with the sum or expectation that it multiplies
+
+
+def _axiom(context: Context, formula: Term, rule: str) -> Fact:
+    require_sort(context, formula, TRUTH)
+    return _derived(context, formula, rule)
+
+
+def monotone(context: Context, smaller: Term, larger: Term) -> Fact:
+    """The operator table's condition for `f(x) <= f(y)`."""
+    at_most = OPERATORS[smaller.op].at_most if smaller.args else None
+    same_operator = (smaller.op, smaller.leaf) == (larger.op, larger.leaf)
+    require(at_most is not None and same_operator, "the terms do not share a monotone operator")
+    condition = at_most(smaller.args, larger.args) if at_most else smaller
+    return _axiom(context, call("implies", condition, smaller <= larger), "monotonicity")
+
+
+def norm_law(context: Context, length: Term) -> Fact:
+    """Homogeneity of a norm, or the triangle inequality."""
+    require(
+        length.op == "norm" and length.args[0].op in ("add", "neg", "mul", "div"), "this is no norm of a combination"
+    )
+    vector = length.args[0]
+    sizes = [call("norm" if context.sorts.is_vector(arg) else "Abs", arg) for arg in vector.args]
+    if vector.op == "add":
+        reverse = [2 * size <= length + total(sizes) for size in sizes]
+        return _axiom(context, both(length <= total(sizes), *reverse), "triangle inequality")
+    return _axiom(context, equal(length, sizes[0] / sizes[1] if vector.op == "div" else product(sizes)), "homogeneity")
+
+
+def expectation(context: Context, combination: Combination, constant: Term) -> Fact:
+    """Linearity and monotonicity: if `c + sum of a*X <= 0` almost surely, then `c + sum of a*E(X) <= 0`."""
+    require(all(moment.op == "E" for _, moment in combination), "a term is not an expectation")
+    coefficients = [constant, *[coefficient for coefficient, _ in combination]]
+    require(not any(map(context.sorts.is_random, coefficients)), "a coefficient is random")
+    pointwise = total([constant, *[coefficient * moment.args[0] for coefficient, moment in combination]])
+    averaged = total([constant, *[coefficient * moment for coefficient, moment in combination]])
+    condition = both(*[finite_moment(moment) for _, moment in combination], surely(pointwise <= 0))
+    return _axiom(context, call("implies", condition, averaged <= 0), "monotonicity of E")
+
+
+def summation(context: Context, combination: Combination) -> Fact:
+    """Linearity and monotonicity: if `sum of a*f(i) <= 0` for each `i` in one finite range, so for the sums."""
+    sums = [big for _, big in combination]
+    require(bool(sums) and all(big.op == "Sum" and is_finite_range(big) for big in sums), "a term is not a finite sum")
+    require(all(big.args[1:] == sums[0].args[1:] for big in sums), "the ranges differ")
+    taken = context.names | names_in(term for pair in combination for term in pair)
+    index = variable(fresh_name(sums[0].leaf, taken))
+    termwise = total([coefficient * instance(big, index) for coefficient, big in combination])
+    summed = total([coefficient * big for coefficient, big in combination])
+    condition = forall(index.leaf, in_range(sums[0], index), termwise <= 0)
+    return _axiom(context, call("implies", condition, summed <= 0), "monotonicity of Sum")
+
+
+def domination(context: Context, moment: Term, factor: Term, finite: Sequence[Term]) -> Fact:
+    """A variable within a fixed multiple of 1 and of integrable ones is integrable."""
+    require(all(term.op == "E" for term in (moment, *finite)), "a term is not an expectation")
+    require_sort(context, factor, REAL)
+    require(not context.sorts.is_random(factor), "the factor is random")
+    size, *bounds = (
+        call("norm" if context.sorts.is_vector(term) else "Abs", term.args[0]) for term in (moment, *finite)
+    )
+    condition = both(*map(finite_moment, finite), surely(size <= factor * (1 + total(bounds))))
+    return _axiom(context, call("implies", condition, call("finite", moment)), "domination")
+
+
+def transitive(relations: Sequence[str]) -> str:
+    """The relation between the ends of a chain. Constants multiply, since each is positive."""
+    rising, falling = ({"<=", "<", "<~"} & set(relations), {">=", ">", ">~"} & set(relations))
+    require(not (rising and falling), "a chain cannot change direction")
+    require("!=" not in relations, "!= is not transitive")
+    return next(op for op in ("<~", ">~", "<", ">", "<=", ">=", "==") if op in relations)

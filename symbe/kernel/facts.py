@@ -1,0 +1,116 @@
+"""The sealed `Fact`, and the rules of logic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import InitVar, dataclass
+
+from symbe.kernel.meaning import Context
+from symbe.language.operators import REAL, TRUTH, Sort
+from symbe.language.sorts import SortError
+from symbe.language.terms import Term, call, instance, names_in, variable
+
+_SEAL = object()
+
+
+class Refused(Exception):
+    """A rule does not apply. It never means that the formula is false."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """In every model of `context`, at almost every outcome, `formula` holds if `assumptions` do."""
+
+    context: Context
+    formula: Term
+    assumptions: frozenset[Term]
+    rule: str
+    premises: tuple[Fact, ...]
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        require(seal is _SEAL, "only a rule can make a fact")
+
+
+def require(condition: bool, reason: str) -> None:
+    if not condition:
+        raise Refused(reason)
+
+
+def require_sort(context: Context, term: Term, sort: Sort) -> None:
+    try:
+        context.sorts.expect(term, sort)
+    except SortError as error:
+        raise Refused(str(error)) from None
+
+
+def _derived(context: Context, formula: Term, rule: str, premises: Sequence[Fact] = ()) -> Fact:
+    """For the kernel's rules alone."""
+    require(all(fact.context is context for fact in premises), "the premises belong to another claim")
+    assumptions = frozenset[Term]().union(*[fact.assumptions for fact in premises])
+    return Fact(context, formula, assumptions, rule, tuple(premises), _SEAL)
+
+
+def hypothesis(context: Context, formula: Term) -> Fact:
+    require(formula in context.hypotheses, "this is not a hypothesis")
+    return _derived(context, formula, "hypothesis")
+
+
+def assume(context: Context, formula: Term) -> Fact:
+    require_sort(context, formula, TRUTH)
+    return Fact(context, formula, frozenset([formula]), "assumption", (), _SEAL)
+
+
+def discharge(assumption: Term, fact: Fact) -> Fact:
+    """From `B` under the assumption `A`, `implies(A, B)`."""
+    require_sort(fact.context, assumption, TRUTH)
+    formula = call("implies", assumption, fact.formula)
+    return Fact(fact.context, formula, fact.assumptions - {assumption}, "discharge", (fact,), _SEAL)
+
+
+def modus_ponens(implication: Fact, condition: Fact) -> Fact:
+    formula = implication.formula
+    require(formula.op == "implies" and formula.args[0] is condition.formula, "the condition does not match")
+    return _derived(implication.context, formula.args[1], "modus ponens", [implication, condition])
+
+
+def conjoin(context: Context, facts: Sequence[Fact]) -> Fact:
+    return _derived(context, Term("and", tuple(fact.formula for fact in facts)), "conjunction", facts)
+
+
+def part(fact: Fact, formula: Term) -> Fact:
+    require(fact.formula.op == "and" and formula in fact.formula.args, "this is not a part of the conjunction")
+    return _derived(fact.context, formula, "part", [fact])
+
+
+def at_index(universal: Term, index: Term) -> Term:
+    """What a `forall` says of one index."""
+    require(universal.op == "forall", "this is not a forall")
+    condition, body = instance(universal, index).args
+    return call("implies", call("and", call("integer", index), condition), body)
+
+
+def generalize(universal: Term, index: str, fact: Fact) -> Fact:
+    """What holds of an index that nothing is assumed of holds of all. Integers are countable, so null sets add up."""
+    taken = fact.context.names | names_in([universal, *fact.assumptions, *fact.context.hypotheses])
+    require(index not in taken | fact.context.sorts.structured, "the index is not fresh")
+    require(fact.formula is at_index(universal, variable(index)), "the fact is not an instance at this index")
+    require_sort(fact.context, universal, TRUTH)
+    return _derived(fact.context, universal, "generalization", [fact])
+
+
+def specialize(fact: Fact, index: Term) -> Fact:
+    """A random index is refused: it would enter the expectations in the formula."""
+    require_sort(fact.context, index, REAL)
+    require(not fact.context.sorts.is_random(index), "the index is random")
+    return _derived(fact.context, at_index(fact.formula, index), "instance", [fact])
+
+
+def almost_surely(fact: Fact) -> Fact:
+    require(not any(map(fact.context.sorts.is_random, fact.assumptions)), "the fact holds only on an event")
+    return _derived(fact.context, call("surely", fact.formula), "almost surely", [fact])
+
+
+def at_outcome(fact: Fact) -> Fact:
+    require(fact.formula.op == "surely", "the fact is not an almost sure one")
+    return _derived(fact.context, fact.formula.args[0], "at an outcome", [fact])

@@ -1,0 +1,144 @@
+"""Concrete models: a point or a path, on a finite probability space and in a finite dimension.
+
+A `Shape` turns a formula about random variables and vectors into one about real numbers, with a variable for each
+coordinate at each outcome. A `Witness` gives those variables their values. Its sequences are constant.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product as tuples
+
+from symbe.kernel.facts import require
+from symbe.kernel.meaning import defined, is_finite_range, unfolded
+from symbe.language.claims import Claim
+from symbe.language.operators import DECLARATIONS
+from symbe.language.sorts import Sorts
+from symbe.language.terms import (
+    ONE,
+    TRUE,
+    Term,
+    all_of,
+    both,
+    call,
+    equal,
+    instance,
+    number,
+    product,
+    substitute,
+    total,
+    variable,
+)
+
+PATH = variable("t")
+_MAX_TERMS = 5_000  # of the sums and products that one witness writes out
+
+
+@dataclass(frozen=True)
+class Shape:
+    sorts: Sorts
+    outcomes: int = 1
+    dimension: int = 1
+
+    @property
+    def weights(self) -> list[Term]:
+        """The probability of each outcome."""
+        free = [variable(f"@{outcome}") for outcome in range(1, self.outcomes)]
+        return [ONE - total(free) if free else ONE, *free]
+
+    def coordinates(self, name: str, outcome: int) -> list[Term]:
+        if name not in self.sorts.structured:
+            return [variable(name)]
+        outcome = outcome if name in self.sorts.random else 0
+        return [variable(f"{name}@{outcome}@{k}") for k in range(self.dimension if name in self.sorts.vectors else 1)]
+
+    def flat(self, formula: Term) -> Term:
+        """That an unfolded formula holds at every outcome."""
+
+        @cache
+        def visit(term: Term, outcome: int) -> Sequence[Term]:
+            op, args = term.op, term.args
+            if op in ("name", "at") or not args:
+                return self.coordinates(term.leaf, outcome) if term.names else [term]
+            if op in ("E", "surely"):
+                columns = zip(*[visit(args[0], each) for each in range(self.outcomes)], strict=True)
+                return [all_of(column) if op == "surely" else self._mean(column) for column in columns]
+            if op == "finite" and args[0].op == "E":
+                return [TRUE]
+            parts = [visit(arg, outcome) for arg in args]
+            if op in ("norm", "dot"):
+                inner = total([x * y for x, y in zip(parts[0], parts[-1], strict=True)])
+                return [inner if op == "dot" else call("sqrt", inner) if parts[0][1:] else call("Abs", parts[0][0])]
+            width = max(map(len, parts))
+            rows = [_closed_form(term.with_args(part[k % len(part)] for part in parts)) for k in range(width)]
+            return [all_of(rows)] if op == "finite" else rows
+
+        return visit(call("surely", formula), 0)[0]
+
+    def _mean(self, values: Sequence[Term]) -> Term:
+        return total([product([weight, value]) for weight, value in zip(self.weights, values, strict=True)])
+
+    def hypotheses(self, claim: Claim) -> Term:
+        """That the variables are a model of the claim's premises."""
+        return all_of(
+            [*[weight > 0 for weight in self.weights[self.outcomes == 1 :]], *map(self._premise, claim.premises)]
+        )
+
+    def _premise(self, premise: Term) -> Term:
+        if premise.op not in DECLARATIONS:
+            return self.flat(both(defined(unfolded(premise)), unfolded(premise)))
+        names, outcomes = [arg.leaf for arg in premise.args], range(self.outcomes)
+        if premise.op == "independent" and self.outcomes > 1:
+            require(self.outcomes ** len(names) <= _MAX_TERMS, "too many variables are independent")
+            events = [[(name, self.coordinates(name, outcome)) for outcome in outcomes] for name in names]
+            return all_of(equal(self._chance(*joint), product(map(self._chance, joint))) for joint in tuples(*events))
+        if premise.op == "same_law":
+            values = [self.coordinates(name, outcome) for name in names for outcome in outcomes]
+            return all_of(
+                equal(self._chance((names[0], x)), self._chance((name, x))) for x in values for name in names[1:]
+            )
+        return premise.args[0] > 0 if premise.op == "constant" else TRUE
+
+    def _chance(self, *events: tuple[str, list[Term]]) -> Term:
+        """The probability that each of the named variables takes its given value."""
+        hits = [
+            all_of(equal(x, y) for name, value in events for x, y in zip(self.coordinates(name, k), value, strict=True))
+            for k in range(self.outcomes)
+        ]
+        return self._mean([call("Ind", hit) for hit in hits])
+
+
+def _closed_form(term: Term) -> Term:
+    """A sum of equal terms. Its limits are integers wherever it is defined."""
+    if term.op == "Sum" and is_finite_range(term) and term.leaf not in term.args[0].names:
+        return term.args[0] * call("Max", term.args[2] - term.args[1] + 1, 0)
+    return term
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Values of a shape's variables: numbers, or for a path, formulas in the integer `t` from `start` on."""
+
+    shape: Shape
+    values: Mapping[str, Term]
+    start: int | None = None
+
+    def at(self, flat: Term) -> Term:
+        """A flat formula at these values, with its short sums written out."""
+        require(flat.names <= self.values.keys(), "the witness leaves a variable without a value")
+        room = _MAX_TERMS
+
+        def written_out(term: Term) -> Term:
+            nonlocal room
+            if not term.args or term.rational is not None:
+                return term
+            if is_finite_range(term):
+                lo, hi = term.args[1].rational, term.args[2].rational
+                if lo is not None and hi is not None and lo.denominator == hi.denominator == 1 and hi - lo < room:
+                    indices = range(int(lo), max(int(lo), int(hi) + 1))
+                    room -= len(indices)
+                    terms = [written_out(instance(term, number(k))) for k in indices]
+                    return total(terms) if term.op == "Sum" else product(terms)
+            return term.with_args(map(written_out, term.args))
+
+        return written_out(substitute(flat, self.values))

@@ -1,0 +1,1 @@
+"""Terms, relations and assumptions, to and from text, LaTeX and sympy."""

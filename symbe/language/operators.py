@@ -1,0 +1,183 @@
+"""The one table of operators: what each takes, where it is defined, and what is known of its value.
+
+Every operator is total. Outside its domain its value is 0, and so is that of a sum or moment that diverges.
+Each `law` and `at_most` below holds under that convention; the kernel proves definedness on its own.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import reduce
+from typing import Any
+
+from symbe.language.terms import TRUE, Term, both, call, either, equal, implies
+
+
+class Sort(Enum):
+    REAL = "a number"
+    VECTOR = "a vector"
+    TRUTH = "a relation"
+
+
+REAL, VECTOR, TRUTH = Sort.REAL, Sort.VECTOR, Sort.TRUTH
+
+
+@dataclass(frozen=True)
+class Operator:
+    takes: tuple[Sort, ...]
+    gives: Sort = REAL
+    repeats: bool = False  # the last argument may be followed by more of its sort
+    latex: str = ""  # `#1` is the first argument and `#*` all of them; empty where the printer lays it out
+    value: Callable[..., Any] | None = None  # from a library with numpy's names: floats, enclosures or sympy
+    domain: Callable[..., Term] = lambda *args: TRUE
+    law: Callable[..., Term] = lambda result, *args: TRUE  # what holds between the result and the arguments
+    at_most: Callable[[Sequence[Term], Sequence[Term]], Term] | None = None  # suffices for f(x) <= f(y)
+    unfolds: Callable[..., Term] | None = None  # the definition, for an operator that is only notation
+
+
+def _power_domain(base: Term, exponent: Term) -> Term:
+    if exponent.rational is None:
+        return either(base > 0, both(equal(base, 0), exponent >= 0), both(base < 0, call("integer", exponent)))
+    if exponent.rational.denominator == 1:
+        return TRUE if exponent.rational >= 0 else call("!=", base, 0)
+    return base >= 0 if exponent.rational > 0 else base > 0
+
+
+def _power_law(result: Term, base: Term, exponent: Term) -> Term:
+    return both(
+        implies(base > 0, result > 0),
+        implies(equal(exponent, 0), equal(result, 1)),
+        implies(equal(exponent, 1), equal(result, base)),
+        implies(both(equal(base, 0), call("!=", exponent, 0)), equal(result, 0)),
+    )
+
+
+def _power_at_most(smaller: Sequence[Term], larger: Sequence[Term]) -> Term:
+    (x, a), (y, b) = smaller, larger
+    return either(
+        both(equal(a, b), a >= 0, x >= 0, x <= y),
+        both(equal(a, b), a <= 0, y > 0, y <= x),
+        both(equal(x, y), x > 0, x <= 1, b <= a),
+        both(equal(x, y), x >= 1, a <= b),
+        both(x >= 1, x <= y, a <= b, b >= 0),
+    )
+
+
+def _increasing(smaller: Sequence[Term], larger: Sequence[Term]) -> Term:
+    return smaller[0] <= larger[0]
+
+
+def _relation(latex: str, unfolds: Callable[..., Term] | None = None) -> Operator:
+    return Operator((REAL, REAL), TRUTH, latex=f"#1 {latex} #2", unfolds=unfolds)
+
+
+OPERATORS: dict[str, Operator] = {
+    "pi": Operator((), latex=r"\pi", value=lambda lib: lib.pi),
+    "oo": Operator((), latex=r"\infty"),
+    "add": Operator((REAL,), repeats=True, value=lambda lib, *terms: reduce(operator.add, terms)),
+    "mul": Operator((REAL,), repeats=True, value=lambda lib, *factors: reduce(operator.mul, factors)),
+    "neg": Operator((REAL,), value=lambda lib, x: -x),
+    "div": Operator((REAL, REAL), value=lambda lib, x, y: lib.divide(x, y), domain=lambda x, y: call("!=", y, 0)),
+    "pow": Operator(
+        (REAL, REAL),
+        value=lambda lib, x, a: lib.power(x, a),
+        domain=_power_domain,
+        law=_power_law,
+        at_most=_power_at_most,
+    ),
+    "sqrt": Operator((REAL,), latex=r"\sqrt{#1}", value=lambda lib, x: lib.sqrt(x), domain=lambda x: x >= 0),
+    "exp": Operator(
+        (REAL,),
+        latex=r"\exp\left(#1\right)",
+        value=lambda lib, x: lib.exp(x),
+        law=lambda y, x: both(y > 0, y >= 1 + x, implies(x < 0, y < 1), implies(x <= 0, y <= 1)),
+        at_most=_increasing,
+    ),
+    "log": Operator(
+        (REAL,),
+        latex=r"\log\left(#1\right)",
+        value=lambda lib, x: lib.log(x),
+        domain=lambda x: x > 0,
+        law=lambda y, x: both(implies(x > 0, y <= x - 1), implies(x > 1, y > 0), implies(x >= 1, y >= 0)),
+        at_most=lambda x, y: both(x[0] > 0, x[0] <= y[0]),
+    ),
+    "Abs": Operator((REAL,), latex=r"\left|#1\right|", value=lambda lib, x: lib.absolute(x)),
+    "Min": Operator(
+        (REAL,), repeats=True, latex=r"\min\left(#*\right)", value=lambda lib, *args: reduce(lib.minimum, args)
+    ),
+    "Max": Operator(
+        (REAL,), repeats=True, latex=r"\max\left(#*\right)", value=lambda lib, *args: reduce(lib.maximum, args)
+    ),
+    "floor": Operator(
+        (REAL,),
+        latex=r"\left\lfloor #1\right\rfloor",
+        value=lambda lib, x: lib.floor(x),
+        law=lambda y, x: both(call("integer", y), y <= x, x < y + 1),
+        at_most=_increasing,
+    ),
+    "ceiling": Operator(
+        (REAL,),
+        latex=r"\left\lceil #1\right\rceil",
+        value=lambda lib, x: lib.ceil(x),
+        law=lambda y, x: both(call("integer", y), x <= y, y < x + 1),
+        at_most=_increasing,
+    ),
+    "Sum": Operator((REAL, REAL, REAL)),
+    "Product": Operator((REAL, REAL, REAL)),
+    "Integral": Operator((REAL, REAL, REAL)),
+    "at": Operator((REAL,), domain=lambda k: call("integer", k), at_most=lambda j, k: equal(j[0], k[0])),
+    "E": Operator((REAL,), latex=r"\mathbb{E}\left\{#1\right\}"),
+    "P": Operator((TRUTH,), latex=r"\mathbb{P}\left(#1\right)", unfolds=lambda event: call("E", call("Ind", event))),
+    "Ind": Operator((TRUTH,), latex=r"\mathbf{1}\left(#1\right)"),
+    "Var": Operator(
+        (REAL,), latex=r"\operatorname{Var}\left(#1\right)", unfolds=lambda x: call("E", (x - call("E", x)) ** 2)
+    ),
+    "Lp": Operator(
+        (REAL, REAL),
+        latex=r"\left\|#1\right\|_{#2}",
+        unfolds=lambda x, p: call("E", call("Abs", x) ** p) ** (1 / p),
+    ),
+    "norm": Operator((VECTOR,), latex=r"\left\|#1\right\|", law=lambda length, u: length >= 0),
+    "dot": Operator(
+        (VECTOR, VECTOR),
+        latex=r"\left\langle #*\right\rangle",
+        law=lambda y, u, v: call("Abs", y) <= call("norm", u) * call("norm", v),
+    ),
+    "<=": _relation(r"\le"),
+    "<": _relation("<"),
+    "==": _relation("="),
+    "!=": _relation(r"\ne"),
+    "<~": _relation(r"\lesssim"),
+    ">=": _relation(r"\ge", lambda a, b: b <= a),
+    ">": _relation(">", lambda a, b: b < a),
+    ">~": _relation(r"\gtrsim", lambda a, b: call("<~", b, a)),
+    "chain": Operator((TRUTH,), TRUTH, repeats=True, unfolds=both),
+    "and": Operator((TRUTH,), TRUTH, repeats=True),
+    "or": Operator((TRUTH,), TRUTH, repeats=True),
+    "not": Operator((TRUTH,), TRUTH),
+    "implies": Operator((TRUTH, TRUTH), TRUTH, latex=r"\left(#1\right) \Rightarrow \left(#2\right)"),
+    "forall": Operator((TRUTH,), TRUTH),
+    "surely": Operator((TRUTH,), TRUTH, latex=r"\left(#1\right) \text{ a.s.}"),
+    "finite": Operator((REAL,), TRUTH, latex=r"#1 \text{ is finite}"),
+    "integer": Operator(
+        (REAL,),
+        TRUTH,
+        repeats=True,
+        latex=r"#* \in \mathbb{Z}",
+        unfolds=lambda *terms: both(*[call("integer", term) for term in terms]),
+    ),
+}
+
+# Assumptions that take names. Their LaTeX follows the list of names.
+DECLARATIONS = {
+    "random": r"\text{ random}",
+    "vector": r"\text{ in an inner product space}",
+    "sequence": r"\text{ indexed by } \mathbb{Z}",
+    "independent": r"\text{ independent}",
+    "same_law": r"\text{ equal in law}",
+    "constant": r"\text{ a positive constant}",
+}
+
+# Operators whose value no scalar rule looks into.
+OPAQUE = ("Sum", "Product", "Integral", "at", "E", "P", "Var", "Lp", "norm", "dot", "forall", "surely", "finite")

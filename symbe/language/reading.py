@@ -1,0 +1,95 @@
+"""Turn what a user holds, text or sympy, into terms and claims."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from symbe.errors import InputError, pointing_at, suggestion
+from symbe.language.claims import Claim
+from symbe.language.parser import Parsed, parse
+from symbe.language.sorts import SortError
+from symbe.language.terms import BINDERS, Term, conjuncts, number, rewritten, subterms, variable
+
+Formula: TypeAlias = Any  # the text form, a sympy expression, an exact number, or a term
+
+
+class Reader:
+    """Reads formulas that belong together, and remembers where each part came from."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self.known = set(known)
+        self.implied: list[Term] = []  # the assumptions that sympy symbols carry
+        self._parsed: list[Parsed] = []
+
+    def term(self, formula: Formula) -> Term:
+        if isinstance(formula, Term):
+            term = formula
+        elif isinstance(formula, str):
+            self._parsed.append(parse(formula, self.known))
+            term = self._parsed[-1].term
+        elif isinstance(formula, int | Fraction) and not isinstance(formula, bool):
+            term = number(formula)
+        else:
+            from symbe.language.symbolic import from_sympy
+
+            term, implied = from_sympy(formula)
+            self.implied += [assumption for assumption in implied if assumption not in self.implied]
+        self.known |= term.names
+        return term
+
+    def assumptions(self, formulas: Formula | Iterable[Formula]) -> list[Term]:
+        """A `forall` is read last, when the names that cannot be its index are known."""
+        listed = as_list(formulas)
+        order = sorted(range(len(listed)), key=lambda k: isinstance(listed[k], str) and "forall" in listed[k])
+        read = {k: self.term(listed[k]) for k in order}
+        return [part for k in range(len(listed)) for part in conjuncts(read[k])]
+
+    @contextmanager
+    def pointing_at_errors(self) -> Iterator[None]:
+        """Give a sort error the place in the source that it is about."""
+        try:
+            yield
+        except SortError as error:
+            for parsed in self._parsed:
+                if error.term is not None and error.term in parsed.places:
+                    raise pointing_at(str(error), parsed.source, *parsed.places[error.term]) from None
+            raise InputError(f"{error}\n  {error.term}") from None
+
+
+def as_list(given: Any) -> list[Any]:
+    """One item or several, as a list."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def read_names(names: Any) -> tuple[str, ...]:
+    """Names given as "a, b", as "a b", or as a list of strings or sympy symbols."""
+    words = [word for entry in as_list(names) for word in re.split(r"[,\s]+", str(entry)) if word]
+    for word in words:
+        if parse(word).term.op != "name":
+            raise InputError(f"expected the name of a variable, found {word!r}")
+    return tuple(dict.fromkeys(words))
+
+
+def read_claim(statement: Formula, where: Formula | Iterable[Formula] = (), depends_on: Any = ()) -> Claim:
+    reader = Reader()
+    goal, *assumptions = [reader.term(statement), *reader.assumptions(where)]
+    assumptions += reader.implied
+    names = read_names(depends_on)
+    for name in names:
+        if name not in reader.known and (hint := suggestion(name, reader.known)):
+            raise InputError(f"depends_on names {name}, which the claim does not have.{hint}")
+    goal, *assumptions = _with_plain_constants([goal, *assumptions])
+    with reader.pointing_at_errors():
+        return Claim(goal, tuple(assumptions), names)
+
+
+def _with_plain_constants(terms: list[Term]) -> list[Term]:
+    """After `constant(K, p)`, `K(p)` is another way to write `K`, unless `p` is an index somewhere."""
+    applied = {Term("at", term.args[1:], term.args[0].leaf) for term in terms if term.op == "constant" and term.args}
+    if not applied:
+        return terms
+    indices = {part.leaf for part in subterms(*terms) if part.op in BINDERS}
+    applied = {form for form in applied if form.names.isdisjoint(indices)}
+    return [rewritten(term, lambda node: variable(node.leaf) if node in applied else node) for term in terms]

@@ -1,0 +1,166 @@
+"""Decide one claim. Everything is tried quickly first, and then again with more work."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from time import perf_counter
+
+from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.meaning import Context, defined, domain, finiteness, unfolded
+from symbe.kernel.verdicts import Certificate, Finding, certify_contradiction, certify_proof, conclusion, fault
+from symbe.language.claims import Claim
+from symbe.language.terms import ONE, Term, both, call, conjuncts, total
+from symbe.search.budget import Budget, OutOfTime
+from symbe.search.constants import find_constant
+from symbe.search.lifting import AVERAGES, linear_form
+from symbe.search.models import Space, shapes
+from symbe.search.outcome import Outcome, Verdict
+from symbe.search.paths import find_path
+from symbe.search.prover import Prover
+
+DEFAULT_TIMEOUT = 5.0
+
+
+class Search:
+    """The attempts on one claim. Each returns a certificate, or None."""
+
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.claim, self.budget = claim, budget
+        self.statement = unfolded(claim.statement)
+        self.has_model: bool | None = None  # None until one is looked for
+
+    @cached_property
+    def prover(self) -> Prover:
+        prover = Prover(Context.of(self.claim), self.budget, self._dominating_factors())
+        prover.settle()
+        return prover
+
+    def _dominating_factors(self) -> list[Term]:
+        """A moment is often finite by the very bound that the claim gives it."""
+        sides = self.statement.args if self.statement.op in ("<=", "<", "==", "<~") else ()
+        factors = [factor for side in sides for factor, atom in linear_form(side, AVERAGES) if atom is not None]
+        sizes = [call("Abs", factor) for factor in factors if factor.names and not self.claim.sorts.is_random(factor)]
+        return [ONE, 16 * total([ONE, *sizes])]
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        spaces = []
+        for shape in shapes(self.claim):
+            with suppress(Refused):
+                spaces.append(Space(self.claim, shape, self.budget))
+        return spaces
+
+    def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
+        faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
+        attempts = [(space, space.sampled, wanted) for space, wanted in faults if not self.budget.thorough]
+        attempts += [(space, space.solved, wanted) for space, wanted in faults if solve]
+        return next(
+            filter(None, (space.first_certified(find(wanted), finding) for space, find, wanted in attempts)), None
+        )
+
+    def model(self) -> Certificate | None:
+        certificate = self.point(Finding.SATISFIABLE)
+        self.has_model = certificate is not None
+        return certificate
+
+    def contradiction(self) -> Certificate | None:
+        fact = self.prover.absurdity()
+        return fact and certify_contradiction(self.claim, fact)
+
+    def within_domain(self) -> Fact | None:
+        return self.prover.prove(domain(self.statement))
+
+    def proof(self) -> Certificate | None:
+        definedness = self.prover.prove(defined(self.statement))
+        if definedness is None:
+            return None
+        if self.claim.is_order:
+            found = find_constant(self.claim, self.prover)
+            return found and certify_proof(self.claim, [definedness, found[1]], found[0])
+        fact = self.prover.prove(conclusion(self.claim))
+        return fact and certify_proof(self.claim, [definedness, fact])
+
+    def refutation(self) -> Certificate | None:
+        path = next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None
+        return path or self.point(Finding.REFUTED)
+
+    def obstacle(self) -> str:
+        """Why the claim is still open, and what would help."""
+        if self.has_model is False:
+            return "no point was found that meets the assumptions, nor were they shown to conflict: give simpler ones"
+        self.budget.thorough = False
+        for owed in conjuncts(domain(self.statement)):
+            if not self.prover.prove(owed):
+                return f"not shown to be defined: assume or prove {owed}"
+        for owed in conjuncts(finiteness(self.statement)):
+            if not self.prover.prove(owed):
+                return f"not shown to be finite: assume or prove {owed}"
+        space = self.spaces[0]
+        meeting = len(space.sample.where(space.premises))
+        breaking = len(
+            space.sample.where(both(space.premises, space.reduced(fault(self.claim, space.shape, Finding.REFUTED))))
+        )
+        evidence = f"Of {meeting} sampled points that meet the assumptions, {breaking or 'none'} seemed to break it"
+        return (
+            "no proof was found by ranges, polynomial arithmetic, orders of magnitude or monotonicity, "
+            f"and no {'point or path' if self.claim.is_order else 'point'} that refutes it. {evidence}. "
+            "Smaller steps, or one more premise, may help"
+        )
+
+
+Plan = Callable[[Search], Iterator[Certificate | None]]
+
+
+def any_verdict(search: Search) -> Iterator[Certificate | None]:
+    """For a step whose premises are checked for consistency elsewhere."""
+    if not search.within_domain():
+        yield search.point(Finding.UNDEFINED)
+        return
+    yield search.point(Finding.REFUTED, solve=False)
+    yield search.proof()
+    yield search.refutation()
+
+
+def standing_alone(search: Search) -> Iterator[Certificate | None]:
+    """No verdict is given on assumptions that may contradict each other."""
+    if search.has_model or search.model():
+        yield from any_verdict(search)
+    else:
+        yield search.contradiction()
+
+
+def proof_only(search: Search) -> Iterator[Certificate | None]:
+    yield search.proof()
+
+
+def faults_only(search: Search) -> Iterator[Certificate | None]:
+    """For a step that is taken on trust."""
+    if not search.within_domain():
+        yield search.point(Finding.UNDEFINED)
+    yield search.point(Finding.REFUTED, solve=False) or search.refutation()
+
+
+def decide(
+    claim: Claim, timeout: float = DEFAULT_TIMEOUT, plan: Plan = standing_alone, thorough: bool = True
+) -> Outcome:
+    start = perf_counter()
+    search = Search(claim, Budget.of(timeout))
+    try:
+        outcome = _run(search, plan, thorough)
+    except OutOfTime:
+        outcome = out_of_time(timeout)
+    except RecursionError:
+        outcome = Outcome(Verdict.UNKNOWN, "the claim nests too deeply to search: name some of its parts")
+    return replace(outcome, seconds=perf_counter() - start)
+
+
+def out_of_time(timeout: float) -> Outcome:
+    return Outcome(Verdict.UNKNOWN, f"no verdict within {timeout:g} s: a longer timeout, or smaller steps, may help")
+
+
+def _run(search: Search, plan: Plan, thorough: bool) -> Outcome:
+    for search.budget.thorough in (False, True)[: 1 + thorough]:
+        if certificate := next(filter(None, plan(search)), None):
+            return Outcome.of(certificate)
+    return Outcome(Verdict.UNKNOWN, search.obstacle() if thorough else "")

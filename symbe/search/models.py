@@ -1,0 +1,178 @@
+"""Propose points that meet a claim's premises: from samples, and from z3's models. The kernel checks each one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import z3
+
+from symbe.kernel.box import box_of
+from symbe.kernel.facts import Refused
+from symbe.kernel.intervals import Interval, point
+from symbe.kernel.sizes import symbolic_exponents
+from symbe.kernel.smt import Arithmetic, solve
+from symbe.kernel.verdicts import Certificate, Finding, certify_witness, witness_goal
+from symbe.kernel.witness import Shape, Witness
+from symbe.language.claims import Claim
+from symbe.language.sorts import Sorts
+from symbe.language.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    both,
+    conjuncts,
+    instance,
+    names_in,
+    number,
+    product,
+    rewritten,
+    substitute,
+    total,
+    variable,
+)
+from symbe.numeric.sampling import SIMPLE_VALUES, Sample
+from symbe.search.budget import Budget
+from symbe.search.prover import Prover
+
+Point = Mapping[str, Fraction]
+_SAMPLES = 1_500
+_SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
+_OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
+
+
+def shapes(claim: Claim) -> list[Shape]:
+    sorts = claim.sorts
+    outcomes, dimensions = ((1, 2) if declared else (1,) for declared in (sorts.random, sorts.vectors))
+    return [Shape(sorts, count, dimension) for dimension in dimensions for count in outcomes]
+
+
+def _choices(bounds: Interval, integer: bool) -> list[Fraction]:
+    """Simple values in a range, with its ends and their neighbours."""
+    near = []
+    for end, inwards in ((bounds.lo, 1), (bounds.hi, -1)):
+        if isinstance(end, Fraction):
+            short = end.limit_denominator(10**6)
+            near += [short + inwards * offset for offset in _OFFSETS]
+    if isinstance(bounds.lo, Fraction) and isinstance(bounds.hi, Fraction):
+        near += [(bounds.lo + share * (bounds.hi - bounds.lo)).limit_denominator(10**9) for share in _SHARES]
+    ordered = dict.fromkeys([*SIMPLE_VALUES[:10], *near, *SIMPLE_VALUES[10:]])
+    inside = [
+        value for value in ordered if bounds.lo < value < bounds.hi or (value in near and bounds.meet(point(value)))
+    ]
+    return [value for value in inside if not integer or value.denominator == 1] or [Fraction(1)]
+
+
+def _tidied(node: Term) -> Term:
+    if node.rational is not None:
+        return number(node.rational)
+    if not node.names and node.op in ("pow", "sqrt", "Abs", "Min", "Max"):
+        value = box_of((), Sorts()).range(node).value
+        return node if value is None else number(value)
+    if node.op in ("div", "pow") and node.args[1] is ONE:
+        return node.args[0]
+    if node.op == "mul":
+        return ZERO if ZERO in node.args else product(node.args)
+    return total(node.args) if node.op == "add" else node
+
+
+class Space:
+    """The models of a claim's premises in one shape. A variable that an equation defines is left to follow."""
+
+    def __init__(self, claim: Claim, shape: Shape, budget: Budget) -> None:
+        self.claim, self.shape, self.budget = claim, shape, budget
+        self._defined: dict[str, Term] = {}
+        kept = []
+        for formula in conjuncts(shape.hypotheses(claim)):
+            if not self._define(self.reduced(formula)):
+                kept.append(formula)
+        self.premises = all_of(map(self.reduced, kept))
+        coordinates = [x for name in claim.names for k in range(shape.outcomes) for x in shape.coordinates(name, k)]
+        self.free = sorted(names_in([*coordinates, *shape.weights]) - self._defined.keys())
+        self.box = box_of((self.premises,), Sorts())
+
+    def _define(self, formula: Term) -> bool:
+        for name, value in (formula.args, formula.args[::-1]) if formula.op == "==" else ():
+            stays_fixed = name.leaf not in self.claim.parameters or value.names <= self.claim.parameters
+            if name.op == "name" and name.leaf not in value.names and stays_fixed:
+                self._defined = {key: substitute(old, {name.leaf: value}) for key, old in self._defined.items()}
+                self._defined[name.leaf] = value
+                return True
+        return False
+
+    def reduced(self, flat: Term) -> Term:
+        """In the free variables alone."""
+        return substitute(flat, self._defined)
+
+    @cached_property
+    def choices(self) -> dict[str, list[Fraction]]:
+        return {
+            name: _choices(self.box.range(variable(name)), self.box.is_integer(variable(name))) for name in self.free
+        }
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.choices, _SAMPLES)
+
+    def sampled(self, fault: Term) -> Iterator[Point]:
+        return self.sample.points(both(self.premises, self.reduced(fault)))
+
+    def solved(self, fault: Term) -> Iterator[Point]:
+        """z3 does poorly on exponents and integers, so those are also tried at fixed simple values."""
+        system = conjuncts(both(self.premises, self.reduced(fault)))
+        system = [instance(formula, ONE) if formula.op == "forall" else formula for formula in system]
+        discrete = names_in(symbolic_exponents(system)) | {
+            name for name in self.free if self.box.is_integer(variable(name))
+        }
+        fixings: list[Point] = [{}]
+        if discrete:
+            among_them = all_of(formula for formula in system if formula.names <= discrete)
+            sample = Sample({name: self.choices[name] for name in self.free if name in discrete}, _SAMPLES // 10)
+            fixings[:0] = islice(sample.points(among_them), 6 if self.budget.thorough else 2)
+        for fixed in fixings:
+            values = {name: number(value) for name, value in fixed.items()}
+            formulas = tuple(rewritten(substitute(formula, values), _tidied) for formula in system)
+            integers = bool(discrete) and not fixed
+            script = Arithmetic.refuting(FALSE, formulas, box_of(formulas, Sorts()), integers)
+            solver = solve(str(script), self.budget.effort("smt" if integers else "nlsat"))
+            if solver is not None and solver is not True:
+                model = read_model(solver)
+                yield {
+                    name: model.get(script.values.get(variable(name), ""), fixed.get(name, self.choices[name][0]))
+                    for name in self.free
+                }
+
+    def certify(
+        self, free: Mapping[str, Term], finding: Finding, start: int | None = None, growth: Term | None = None
+    ) -> Certificate | None:
+        literal = {name: substitute(value, free) for name, value in self._defined.items()}
+        tidy = {name: rewritten(value, _tidied) for name, value in literal.items()}
+        for following in (tidy, literal) if tidy != literal else (tidy,):
+            with suppress(Refused):
+                witness = Witness(self.shape, {**free, **following}, start)
+                context, goal = witness_goal(self.claim, witness, finding, growth)
+                prover = Prover(context, self.budget)
+                if prover.box().decide(goal) is not False and (fact := prover.prove_at_once(goal)):
+                    return certify_witness(self.claim, witness, finding, [fact], growth)
+        return None
+
+    def first_certified(self, points: Iterator[Point], finding: Finding, tries: int = 4) -> Certificate | None:
+        candidates = ({name: number(value) for name, value in point.items()} for point in islice(points, tries))
+        return next(filter(None, (self.certify(values, finding) for values in candidates)), None)
+
+
+def read_model(solver: Any) -> dict[str, Fraction]:
+    """The numbers in z3's model, with an algebraic one replaced by a fraction near it."""
+    model, numbers = solver.model(), {}
+    for declaration in model.decls():
+        value = model[declaration] if not declaration.arity() else None
+        if z3.is_algebraic_value(value):
+            value = value.approx(20)
+        if z3.is_int_value(value) or z3.is_rational_value(value):
+            with suppress(ValueError):  # too many digits for Python to read
+                numbers[declaration.name()] = Fraction(value.as_string())
+    return numbers

@@ -1,0 +1,133 @@
+"""What became of a claim. "Proved" and "refuted" are made from the kernel's certificates alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from symbe.kernel.facts import Fact
+from symbe.kernel.verdicts import Certificate, Finding
+from symbe.kernel.witness import Witness
+from symbe.language.claims import Claim
+from symbe.language.terms import Term, number, substitute, variable
+from symbe.language.text import to_text
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNKNOWN = "unknown"
+    CITED = "cited"
+    ASSUMED = "assumed"
+    ERROR = "error"
+
+
+class Line(NamedTuple):
+    """One line of a derivation. `premises` holds the numbers of earlier lines, from 1."""
+
+    formula: Term
+    rule: str
+    premises: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    message: str = ""
+    witness: dict[str, Any] | None = None
+    constant_term: Term | None = None
+    derivation: tuple[Line, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def constant(self) -> Any:
+        """The `C` of a proved `A <~ B`, as a sympy expression."""
+        from symbe.language.symbolic import to_sympy
+
+        return None if self.constant_term is None else to_sympy(self.constant_term)
+
+    @staticmethod
+    def of(certificate: Certificate) -> Outcome:
+        claim, finding = certificate.claim, certificate.finding
+        if finding is Finding.PROVED:
+            constant = certificate.constant
+            if constant is not None:
+                constant = substitute(constant, _applied_constants(claim))
+            return Outcome(Verdict.PROVED, constant_term=constant, derivation=_lines(certificate.facts[-1]))
+        if certificate.witness is None:
+            return Outcome(
+                Verdict.ERROR, "the assumptions contradict each other", derivation=_lines(certificate.facts[0])
+            )
+        witness = described(claim, certificate.witness)
+        if finding is Finding.UNDEFINED:
+            return Outcome(Verdict.ERROR, f"the claim is undefined {witness_text(witness)}", witness)
+        if finding is not Finding.REFUTED:
+            raise ValueError("a model of the premises is no verdict on the claim")
+        return Outcome(Verdict.REFUTED, witness=witness)
+
+
+def _applied_constants(claim: Claim) -> dict[str, Term]:
+    """A named constant is shown with what it depends on, as `K(p)`."""
+    declarations = [premise.args for premise in claim.premises if premise.op == "constant"]
+    return {name.leaf: Term("at", tuple(variables), name.leaf) for name, *variables in declarations}
+
+
+def _lines(conclusion: Fact) -> tuple[Line, ...]:
+    lines: list[Line] = []
+    numbers: dict[Fact, int] = {}
+
+    def visit(fact: Fact) -> int:
+        if fact not in numbers:
+            source = fact
+            while source.rule == "part":
+                source = source.premises[0]
+            given = source.rule in ("hypothesis", "assumption")
+            premises = () if given else tuple(map(visit, fact.premises))
+            lines.append(Line(fact.formula, source.rule if given else fact.rule, premises))
+            numbers[fact] = len(lines)
+        return numbers[fact]
+
+    visit(conclusion)
+    return tuple(lines)
+
+
+def described(claim: Claim, witness: Witness) -> dict[str, Any]:
+    """A witness as JSON: its real variables under `point` or `path`, and the others by outcome and coordinate."""
+    shape, sorts = witness.shape, claim.sorts
+
+    def text(term: Term) -> str:
+        value = substitute(term, witness.values)
+        return to_text(value if value.rational is None else number(value.rational))
+
+    def at(name: str, outcome: int) -> Any:
+        coordinates = [text(x) for x in shape.coordinates(name, outcome)]
+        return coordinates if name in sorts.vectors else coordinates[0]
+
+    scalars = {name: text(variable(name)) for name in sorted(claim.names - sorts.structured)}
+    result: dict[str, Any] = {"point" if witness.start is None else "path": scalars}
+    if sorts.random:
+        result["probabilities"] = [text(weight) for weight in shape.weights]
+    if sorts.structured:
+        result["values"] = {
+            f"{name}(k)" if name in sorts.sequences else name: (
+                [at(name, outcome) for outcome in range(shape.outcomes)] if name in sorts.random else at(name, 0)
+            )
+            for name in sorted(sorts.structured)
+        }
+    return result
+
+
+def witness_text(witness: dict[str, Any]) -> str:
+    """A witness in words: "at x = 1", or "along n = t, as the integer t grows"."""
+
+    def shown(value: Any) -> str:
+        return value if isinstance(value, str) else f"[{', '.join(map(shown, value))}]"
+
+    values = {**witness.get("point", {}), **witness.get("path", {}), **witness.get("values", {})}
+    words = ", ".join(f"{name} = {shown(value)}" for name, value in values.items())
+    if "probabilities" in witness:
+        words += f", on outcomes of probability {shown(witness['probabilities'])}"
+    if "path" in witness:
+        return f"along {words}, as the integer t grows"
+    return f"at {words}" if words else "as it stands"

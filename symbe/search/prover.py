@@ -1,0 +1,272 @@
+"""Prove a goal by its logical form, and close the leaves with the kernel's oracles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from functools import lru_cache
+
+from symbe.kernel import axioms, facts, oracles
+from symbe.kernel.box import Box, box_of
+from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.meaning import Context
+from symbe.kernel.sizes import symbolic_exponents
+from symbe.language.operators import OPAQUE
+from symbe.language.terms import BINDERS, FALSE, ONE, Term, fresh_name, names_in, subterms, variable
+from symbe.search import lifting
+from symbe.search.budget import Budget
+from symbe.search.relevance import atoms, essential, related
+
+_QUANTIFIED = ("forall", "surely", "finite")
+_MAX_INDICES = 8
+
+
+@lru_cache(maxsize=8192)
+def _is_plain(formula: Term) -> bool:
+    return not any(atom.op in _QUANTIFIED for atom in atoms(formula))
+
+
+def _attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
+    try:
+        return rule(*args)
+    except Refused:
+        return None
+
+
+class Prover:
+    """What is known in one scope. `dominating` holds factors to try when a moment must be shown finite."""
+
+    def __init__(self, context: Context, budget: Budget, dominating: Sequence[Term] = (ONE,)) -> None:
+        self.context, self.budget, self._dominating = context, budget, dominating
+        self._known: dict[Term, Fact] = {}
+        self._premises: list[Term] = []  # the known formulas that arithmetic can use
+        self._waiting: list[Fact] = []  # implications whose condition is not yet shown
+        self._instances: set[tuple[Term, Term]] = set()
+        self._failed: set[tuple[Term, bool, int]] = set()
+        self._taken = context.names
+        self._depth = 0  # of lemmas tried inside lemmas
+        for formula in context.hypotheses:
+            self._learn(facts.hypothesis(context, formula))
+
+    def _inner(self) -> Prover:
+        inner = copy(self)
+        inner._known, inner._premises, inner._instances = dict(self._known), list(self._premises), set(self._instances)
+        inner._waiting, inner._failed = [], set()
+        return inner
+
+    def _learn(self, fact: Fact) -> None:
+        formula = fact.formula
+        if formula in self._known:
+            return
+        self._known[formula] = fact
+        if formula.op == "and":
+            for part in formula.args:
+                self._learn(facts.part(fact, part))
+        elif formula.op == "surely":
+            self._learn(facts.at_outcome(fact))
+        elif _is_plain(formula):
+            self._premises.append(formula)
+            self._failed.clear()
+        elif formula.op == "implies":
+            self._waiting.append(fact)
+
+    def settle(self) -> None:
+        """Use each conditional premise whose condition can be shown."""
+        waiting, self._waiting, stuck = self._waiting, [], []
+        for implication in waiting:
+            if condition := self.prove(implication.formula.args[0]):
+                self._failed.clear()
+                self._learn(facts.modus_ponens(implication, condition))
+            else:
+                stuck.append(implication)
+        progress, self._waiting = len(stuck) < len(waiting), self._waiting + stuck
+        if progress and self._waiting:
+            self.settle()
+
+    def _instantiate(self, indices: Sequence[Term]) -> None:
+        for universal in [formula for formula in self._known if formula.op == "forall"]:
+            for index in indices:
+                if (universal, index) not in self._instances and not self.context.sorts.is_random(index):
+                    self._instances.add((universal, index))
+                    implication = facts.specialize(self._known[universal], index)
+                    condition = self.prove(implication.formula.args[0])
+                    self._learn(facts.modus_ponens(implication, condition) if condition else implication)
+
+    def box(self) -> Box:
+        return box_of(tuple(self._premises), self.context.sorts)
+
+    def bearing_on(self, goal: Term) -> list[Term]:
+        """The premises that the oracles get first."""
+        return essential(goal, self._premises)
+
+    def _facts(self, formulas: Sequence[Term]) -> list[Fact]:
+        return [self._known[formula] for formula in formulas]
+
+    def prove(self, goal: Term) -> Fact | None:
+        if goal in self._known:
+            return self._known[goal]
+        attempt = (goal, self.budget.thorough, self._depth)
+        if attempt in self._failed:
+            return None
+        self.budget.remaining()
+        fact = self._by_form(goal)
+        if fact is None:
+            self._failed.add(attempt)
+        elif not _is_plain(goal):
+            self._known[goal] = fact
+        return fact
+
+    def prove_at_once(self, goal: Term) -> Fact | None:
+        """For a long conjunction that ranges alone will mostly settle."""
+        return _attempt(oracles.enclosure, self.context, goal, self._facts(self._premises)) or self.prove(goal)
+
+    def absurdity(self) -> Fact | None:
+        """Show that the premises cannot all hold."""
+        return next(filter(None, self._oracles(FALSE, self._premises)), None)
+
+    def prove_with(self, goal: Term, part: Fact) -> Fact | None:
+        """Prove a conjunction of which one part is already shown."""
+        self._known[part.formula] = part
+        return self.prove(goal)
+
+    def _by_form(self, goal: Term) -> Fact | None:
+        args = goal.args
+        if goal.op == "and":
+            shown = {}
+            for part in sorted(args, key=lambda part: part.op == "finite"):
+                if (fact := self.prove(part)) is None:
+                    return None
+                shown[part] = fact
+            return facts.conjoin(self.context, [shown[part] for part in args])
+        if goal.op == "forall":
+            return self._for_all(goal)
+        if goal.op == "surely":
+            fact = self.prove(args[0])
+            return fact and _attempt(facts.almost_surely, fact)
+        indices = [term.args[0] for term in subterms(goal, stop=BINDERS) if term.op == "at"]
+        self._instantiate(indices[:_MAX_INDICES])
+        if goal.op == "finite":
+            return self._known.get(goal) or self._finite(args[0])
+        if _is_plain(goal):
+            return self._leaf(goal)
+        if goal.op == "implies":
+            return self._supposing(*args)
+        shown_part = next(filter(None, map(self.prove, args)), None) if goal.op == "or" else None
+        return shown_part and _attempt(oracles.enclosure, self.context, goal, [shown_part])
+
+    def _supposing(self, condition: Term, goal: Term, index: Term | None = None) -> Fact | None:
+        inner = self._inner()
+        inner._learn(facts.assume(self.context, condition))
+        if index is not None:
+            inner._taken |= index.names
+            inner._instantiate([index])
+        inner.settle()
+        fact = inner.prove(goal) or (None if _is_plain(goal) else inner._absurd(goal, condition))
+        return fact and facts.discharge(condition, fact)
+
+    def _absurd(self, goal: Term, condition: Term) -> Fact | None:
+        """Anything follows from a condition that cannot hold, such as an empty range."""
+        premises = self._facts(related(condition, self._premises))
+        return _attempt(oracles.arithmetic, self.context, goal, premises, self.budget.effort("smt"))
+
+    def _for_all(self, goal: Term) -> Fact | None:
+        index = variable(fresh_name(goal.leaf, self._taken | names_in([goal, *self.context.hypotheses])))
+        condition, body = facts.at_index(goal, index).args
+        fact = self._supposing(condition, body, index)
+        return fact and facts.generalize(goal, index.leaf, fact)
+
+    def _applied(self, axiom: Fact) -> Fact | None:
+        condition = self.prove(axiom.formula.args[0])
+        return condition and facts.modus_ponens(axiom, condition)
+
+    def _finite(self, moment: Term) -> Fact | None:
+        if moment.op != "E":
+            return None
+        known = [formula.args[0] for formula in self._known if formula.op == "finite" and formula.args[0].op == "E"]
+        names = moment.names | names_in(self.bearing_on(moment.args[0]))
+        similar = [other for other in known if other.names & names & self.context.sorts.random]
+        close = [other for other in similar if other.names <= moment.names]
+        for factor in self._dominating:
+            for finite in (close, similar):
+                if fact := self._applied(axioms.domination(self.context, moment, factor, finite)):
+                    return fact
+        return None
+
+    def by_magnitudes(self, goal: Term) -> Fact | None:
+        premises = self.bearing_on(goal)
+        given = self._facts(premises) + lifting.norm_laws(self.context, [goal, *premises])
+        return self._magnitudes(goal, given)
+
+    def _magnitudes(self, goal: Term, given: list[Fact]) -> Fact | None:
+        for engine in ("smt", "nlsat") if symbolic_exponents([goal]) else ("smt",):
+            if fact := _attempt(oracles.magnitudes, self.context, goal, given, self.budget.effort(engine)):
+                return fact
+        return None
+
+    def _arithmetic(self, goal: Term, given: list[Fact], engine: str = "nlsat", integers: bool = False) -> Fact | None:
+        return _attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
+
+    def _leaf(self, goal: Term) -> Fact | None:
+        return next(filter(None, self._leaf_attempts(goal)), None)
+
+    def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
+        yield _attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        yield from self._oracles(goal, self.bearing_on(goal))
+        if self._depth < 3 and any(atom.op in lifting.AVERAGES for atom in atoms(goal)):
+            yield self._by_lifting(goal)
+            if not self._depth:
+                yield self._by_comparisons(goal)
+        if self.budget.thorough and not self._depth:
+            everything = related(goal, self._premises)
+            if everything != self.bearing_on(goal):
+                yield from self._oracles(goal, everything)
+
+    def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
+        laws = lifting.norm_laws(self.context, [goal, *premises])
+        given = self._facts(premises) + laws
+        parts = list(subterms(goal, *premises, stop=OPAQUE))
+        exponents = [part.args[1].rational for part in parts if part.op == "pow"]
+        powers = any(exponent is None or exponent.denominator > 2 for exponent in exponents)
+        if powers:
+            yield self._magnitudes(goal, given)
+        yield self._arithmetic(goal, given)
+        if congruences := lifting.congruences(self.context, [goal, *premises]):
+            yield self._arithmetic(goal, given + congruences, "smt")
+        if exponents and not powers:
+            yield self._magnitudes(goal, given)
+        if self.budget.thorough or not self._depth:
+            integers = any(part.op in ("integer", "floor", "ceiling") for part in parts)
+            yield self._arithmetic(goal, given, "smt", integers)
+
+    def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:
+        self._depth += 1
+        try:
+            return list(filter(None, map(self._applied, lifting.lifts(self.context, smaller, larger))))
+        finally:
+            self._depth -= 1
+
+    def _by_lifting(self, goal: Term) -> Fact | None:
+        if goal.op not in ("<=", "<", "=="):
+            return None
+        lemmas = self._lifted(*goal.args)
+        if lemmas and goal.op == "==":
+            lemmas += self._lifted(*goal.args[::-1])
+        if not lemmas:
+            return None
+        return self._arithmetic(goal, lemmas + self._facts(self.bearing_on(goal)), "smt")
+
+    def _by_comparisons(self, goal: Term) -> Fact | None:
+        return (
+            next(filter(None, self._oracles(goal, self.bearing_on(goal))), None) if self.compare_atoms(goal) else None
+        )
+
+    def compare_atoms(self, goal: Term) -> bool:
+        """Learn how the sums and expectations near a goal compare. Returns whether anything is new."""
+        count = len(self._premises)
+        for smaller, larger in lifting.comparisons(self.context, goal, related(goal, self._premises)):
+            comparison = smaller <= larger
+            if self.box().decide(comparison) is None and (lemmas := self._lifted(smaller, larger)):
+                fact = self._arithmetic(comparison, lemmas, "smt")
+                if fact:
+                    self._learn(fact)
+        return len(self._premises) > count

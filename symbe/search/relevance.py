@@ -1,0 +1,47 @@
+"""Which premises bear on a goal."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+
+from symbe.language.operators import OPAQUE
+from symbe.language.terms import Term, names_in, subterms
+
+
+@lru_cache(maxsize=8192)
+def atoms(term: Term) -> tuple[Term, ...]:
+    """The variables and opaque terms that arithmetic sees."""
+    return tuple(part for part in subterms(term, stop=OPAQUE) if part.op == "name" or part.op in OPAQUE)
+
+
+def connected(goal: Term, premises: Sequence[Term], parts: Callable[[Term], Iterable[Hashable]]) -> list[Term]:
+    """The premises reached from the goal through shared parts, and those with none, in their order."""
+    holders = defaultdict(list)
+    for premise in premises:
+        for part in parts(premise):
+            holders[part].append(premise)
+    reached, frontier = {premise for premise in premises if not premise.names}, list(parts(goal))
+    while frontier:
+        for premise in holders.pop(frontier.pop(), ()):
+            if premise not in reached:
+                reached.add(premise)
+                frontier.extend(parts(premise))
+    return [premise for premise in premises if premise in reached]
+
+
+def related(goal: Term, premises: Sequence[Term]) -> list[Term]:
+    return connected(goal, premises, lambda term: term.names)
+
+
+def essential(goal: Term, premises: Sequence[Term]) -> list[Term]:
+    """The related premises, less those with an atom that nothing else mentions: such an atom can satisfy them."""
+    kept = list(premises)
+    while True:
+        mentions = Counter(atom for formula in (goal, *kept) for atom in atoms(formula))
+        tied = [formula for formula in kept if len(atoms(formula)) < 2 or all(mentions[a] > 1 for a in atoms(formula))]
+        if len(tied) == len(kept):
+            break
+        kept = tied
+    core = set(connected(goal, kept, atoms))
+    names = names_in([goal, *core])
+    return [formula for formula in kept if formula in core or (len(atoms(formula)) == 1 and formula.names <= names)]
