@@ -1,0 +1,30 @@
+"""symbe checks the inequality chains of theory papers, and derives their rates and constants.
+
+Names are imported when they are first used, so that the kernel alone loads without sympy or numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbe.api import check, constants, explain, latex, prove, prove_all, rates, to_latex, to_sympy, to_text
+    from symbe.errors import InputError
+    from symbe.language.symbolic import lesssim
+    from symbe.paper.authoring import Paper
+    from symbe.paper.loading import load_paper
+    from symbe.paper.parts import assumed, cited, condition, erratum, pending, repair, step
+    from symbe.search.outcome import Outcome, Verdict
+
+__all__ = [
+    "InputError", "Outcome", "Paper", "Verdict", "assumed", "check", "cited", "condition", "constants", "erratum",
+    "explain", "latex", "lesssim", "load_paper", "pending", "prove", "prove_all", "rates", "repair", "step",
+    "to_latex", "to_sympy", "to_text",
+]  # fmt: skip
+_MODULES = ("errors", "search.outcome", "paper.parts", "paper.loading", "api", "language.symbolic")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'symbe' has no attribute {name!r}")
+    modules = (import_module(f"symbe.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

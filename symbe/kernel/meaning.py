@@ -21,6 +21,7 @@ from symbe.language.terms import (
     all_of,
     both,
     call,
+    conjuncts,
     either,
     equal,
     forall,
@@ -152,20 +153,19 @@ def _finite_if_bounded(term: Term) -> Term:
     return finiteness(term)
 
 
-def _granted(premise: Term, trusted: bool) -> Term:
-    """What a premise gives. It says nothing while one of its terms may be infinite."""
+def _finite_unless_bounded(formula: Term) -> Term:
+    if formula.op in ("<=", "<", "=="):
+        return both(_finite_if_bounded(formula.args[0]), finiteness(formula.args[1]))
+    return finiteness(formula)
+
+
+def _granted(premise: Term, guard: Callable[[Term], Term]) -> Term:
+    """What a premise gives. Until its `guard` is shown, one of its terms may be infinite, and it says nothing."""
     if premise.op == "constant":
         return premise.args[0] > 0
     if premise.op in DECLARATIONS:
         return TRUE
-    formula = unfolded(premise)
-    if not trusted:
-        guard = convergence(formula)
-    elif formula.op in ("<=", "<"):
-        guard = both(_finite_if_bounded(formula.args[0]), finiteness(formula.args[1]))
-    else:
-        guard = finiteness(formula)
-    return implies(guard, both(defined(formula), formula))
+    return all_of(implies(guard(part), both(defined(part), part)) for part in conjuncts(unfolded(premise)))
 
 
 @dataclass(frozen=True)
@@ -178,8 +178,8 @@ class Context:
 
     @staticmethod
     def of(claim: Claim) -> Context:
-        granted = [_granted(premise, trusted=False) for premise in claim.where]
-        granted += [_granted(premise, trusted=True) for premise in claim.trusted]
+        granted = [_granted(premise, convergence) for premise in claim.where]
+        granted += [_granted(premise, _finite_unless_bounded) for premise in claim.trusted]
         if claim.finite_moments:
             granted.append(moments(unfolded(claim.statement)))
         return Context(tuple(formula for formula in granted if formula is not TRUE), claim.sorts, claim.names)

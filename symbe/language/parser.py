@@ -52,12 +52,15 @@ class Parsed:
     places: dict[Term, tuple[int, int]]
 
 
-def parse(source: str, known: Collection[str] = ()) -> Parsed:
-    """`known` holds names that are free elsewhere, and so not the index of a `forall`."""
+def parse(source: str, known: Collection[str] = (), left: Term | None = None) -> Parsed:
+    """`known` holds names that are free elsewhere, and so not the index of a `forall`.
+
+    With `left`, the source is a link of a chain: a relation and its right side.
+    """
     if len(source) > MAX_LENGTH:
         raise InputError(f"a formula has at most {MAX_LENGTH:,} characters, and this one has {len(source):,}")
     parser = _Parser(source, known)
-    term = parser.formula()
+    term = parser.formula() if left is None else parser.link(left)
     if parser.next.kind != "end":
         parser.unexpected("an operator")
     return Parsed(term, source, parser.places)
@@ -126,6 +129,11 @@ class _Parser:
 
     def formula(self) -> Term:
         return self.joined("or", lambda: self.joined("and", self.relation))
+
+    def link(self, left: Term) -> Term:
+        first = self.next
+        op = self.take(*RELATIONS) or self.fail("a link of a chain starts with its relation, such as <= or <~", first)
+        return self.placed(call(op, left, self.sum()), first)
 
     def relation(self) -> Term:
         first = self.next

@@ -10,7 +10,7 @@ from symbe.errors import InputError, pointing_at, suggestion
 from symbe.language.claims import Claim
 from symbe.language.parser import Parsed, parse
 from symbe.language.sorts import SortError
-from symbe.language.terms import BINDERS, Term, conjuncts, number, rewritten, subterms, variable
+from symbe.language.terms import BINDERS, RELATIONS, Term, call, conjuncts, number, rewritten, subterms, variable
 
 Formula: TypeAlias = Any  # the text form, a sympy expression, an exact number, or a term
 
@@ -38,6 +38,15 @@ class Reader:
             self.implied += [assumption for assumption in implied if assumption not in self.implied]
         self.known |= term.names
         return term
+
+    def link(self, left: Term, formula: Formula) -> Term:
+        """A relation and its right side: as text, or as a pair such as ("<=", a sympy expression)."""
+        if isinstance(formula, str):
+            self._parsed.append(parse(formula, self.known, left))
+            return self._parsed[-1].term
+        if not (isinstance(formula, tuple) and len(formula) == 2 and formula[0] in RELATIONS):
+            raise InputError('a link of a chain is text such as "<= 2*x", or a pair such as ("<=", 2*x)')
+        return call(formula[0], left, self.term(formula[1]))
 
     def assumptions(self, formulas: Formula | Iterable[Formula]) -> list[Term]:
         """A `forall` is read last, when the names that cannot be its index are known."""

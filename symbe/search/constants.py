@@ -1,5 +1,6 @@
 """Find the constant of `A <~ B`: start from a generous product of factors, then shrink each in turn."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
@@ -17,60 +18,90 @@ Options = list[Term]  # for one factor of the constant, from the plainest to the
 _MAX_FACTORS = 12
 
 
-def find_constant(claim: Claim, prover: Prover) -> tuple[Term, Fact] | None:
+Found = tuple[Term, Fact]  # a constant, and the inequality with it
+
+
+def find_constant(claim: Claim, prover: Prover) -> Found | None:
+    """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
     prover.compare_atoms(smaller <= larger)
+    for method in (_by_magnitudes, _term_by_term, _exactly):
+        found = method(claim, prover, smaller, larger)
+        if found and (fact := prover.prove_with(conclusion(claim, found[0]), found[1])):
+            return found[0], fact
+    return None
+
+
+def _templates(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> list[list[Options]]:
+    """A number alone; with the parameters that are factors; with those that are exponents; with both at once."""
     formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
-    numeric = _numeric_options(formulas)
-    exponents = _exponents(claim, formulas, prover)
+    exponents, numeric = _exponents(claim, formulas, prover), _numeric_options(formulas)
     bases = [_base_options(base, exponents, prover) for base in _bases(claim, formulas)[:_MAX_FACTORS]]
     powers = [[ONE, TWO**size, number(4) ** size, number(256) ** size] for size in exponents]
-    plain_bases = [[option for option in options if not symbolic_exponents([option])] for options in bases]
-    templates = _distinct(
-        [[numeric], [*plain_bases, numeric], [*plain_bases, *powers, numeric], [*bases, *powers, numeric]]
-    )
+    plain = [[option for option in options if not symbolic_exponents([option])] for options in bases]
+    templates = [[numeric], [*plain, numeric], [*plain, *powers, numeric], [*bases, *powers, numeric]]
+    return [template for k, template in enumerate(templates) if template not in templates[:k]]
 
-    def found(templates: Sequence[list[Options]], attempt: Callable[[Term], Fact | None]) -> tuple[Term, Fact] | None:
-        def works(factors: Sequence[Term]) -> Fact | None:
-            return attempt(smaller <= _constant(factors) * larger)
 
-        for template in templates:
-            if shrunk := _shrunk(template, works):
-                constant, bound = _constant(shrunk[0]), shrunk[1]
-                if fact := prover.prove_with(conclusion(claim, constant), bound):
-                    return constant, fact
+def _first(templates: Sequence[list[Options]], attempt: Callable[[Term], Fact | None]) -> Found | None:
+    return next(filter(None, (_shrunk(template, attempt) for template in templates)), None)
+
+
+def _by_magnitudes(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
+    templates = _templates(claim, prover, smaller, larger)
+    return _first(templates, lambda constant: prover.by_magnitudes(smaller <= constant * larger))
+
+
+def _term_by_term(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
+    """Each summand needs fewer premises than the sum, and makes a much smaller query."""
+    if smaller.op != "add":
         return None
+    parts = []
+    for summand in smaller.args:
+        if (found := _by_magnitudes(claim, prover, summand, larger)) is None:
+            return None
+        parts.append(found)
+    constant = total([constant for constant, _ in parts])
+    constant = constant if constant.rational is None else number(constant.rational)
+    fact = prover.from_facts(smaller <= constant * larger, [fact for _, fact in parts])
+    return fact and (constant, fact)
 
+
+def _exactly(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
+    """Where terms cancel, or sit inside sums and expectations, orders of magnitude do not see it."""
     small = [number(2**power) for power in (0, 1, 2, 4, 10)]
-    exact = [
-        [[ONE]],
-        [small],
-        *([[*[options[:-2] for options in plain_bases], small]] if bases and prover.budget.thorough else []),
-    ]
-    return found(templates, prover.by_magnitudes) or found(exact, prover.prove)
+    templates = [[[ONE]], [small]]
+    if prover.budget.thorough:
+        with_parameters = _templates(claim, prover, smaller, larger)[1:2]
+        templates += [[*[options[:-2] for options in template[:-1]], small] for template in with_parameters]
+    return _first(templates, lambda constant: prover.prove(smaller <= constant * larger))
 
 
 def _constant(factors: Sequence[Term]) -> Term:
     return product([factors[-1], *factors[:-1]])
 
 
-def _distinct(templates: list[list[Options]]) -> list[list[Options]]:
-    return [template for k, template in enumerate(templates) if template not in templates[:k]]
-
-
-def _shrunk(template: list[Options], works: Callable[[Sequence[Term]], Fact | None]) -> tuple[list[Term], Fact] | None:
+def _shrunk(template: list[Options], attempt: Callable[[Term], Fact | None]) -> Found | None:
+    """The last factor is the number. It is tried at 1, and then bisected."""
     chosen = [options[-1] for options in template]
-    fact = works(chosen)
+    fact = attempt(_constant(chosen))
+
+    def adopt(position: int, option: Term) -> bool:
+        nonlocal fact
+        smaller = attempt(_constant([*chosen[:position], option, *chosen[position + 1 :]]))
+        if smaller:
+            chosen[position], fact = option, smaller
+        return smaller is not None
+
     if fact is None:
         return None
     with suppress(OutOfTime):
-        for position, options in enumerate(template):
-            for option in options[:-1]:
-                trial = [*chosen[:position], option, *chosen[position + 1 :]]
-                if smaller := works(trial):
-                    chosen, fact = trial, smaller
-                    break
-    return chosen, fact
+        for position, options in enumerate(template[:-1]):
+            any(adopt(position, option) for option in options[:-1])
+        last, numbers = len(template) - 1, template[-1][:-1]
+        if not any(adopt(last, option) for option in numbers[:2]):
+            bisect_left(numbers[2:], True, key=lambda option: adopt(last, option))
+    return _constant(chosen), fact
 
 
 def _numeric_options(formulas: Sequence[Term]) -> Options:

@@ -32,16 +32,16 @@ class Search:
 
     @cached_property
     def prover(self) -> Prover:
-        prover = Prover(Context.of(self.claim), self.budget, self._dominating_factors())
+        prover = Prover(Context.of(self.claim), self.budget, self._dominating_factor())
         prover.settle()
         return prover
 
-    def _dominating_factors(self) -> list[Term]:
+    def _dominating_factor(self) -> Term:
         """A moment is often finite by the very bound that the claim gives it."""
         sides = self.statement.args if self.statement.op in ("<=", "<", "==", "<~") else ()
         factors = [factor for side in sides for factor, atom in linear_form(side, AVERAGES) if atom is not None]
         sizes = [call("Abs", factor) for factor in factors if factor.names and not self.claim.sorts.is_random(factor)]
-        return [ONE, 16 * total([ONE, *sizes])]
+        return 16 * total([ONE, *sizes])
 
     @cached_property
     def spaces(self) -> list[Space]:
@@ -134,6 +134,14 @@ def proof_only(search: Search) -> Iterator[Certificate | None]:
     yield search.proof()
 
 
+def contradiction_only(search: Search) -> Iterator[Certificate | None]:
+    yield search.contradiction()
+
+
+def consistency(search: Search) -> Iterator[Certificate | None]:
+    yield search.model() or search.contradiction()
+
+
 def faults_only(search: Search) -> Iterator[Certificate | None]:
     """For a step that is taken on trust."""
     if not search.within_domain():
@@ -152,6 +160,8 @@ def decide(
         outcome = out_of_time(timeout)
     except RecursionError:
         outcome = Outcome(Verdict.UNKNOWN, "the claim nests too deeply to search: name some of its parts")
+    except Exception as error:  # the search is untrusted: its faults cost a verdict, and never the other claims
+        outcome = Outcome(Verdict.UNKNOWN, f"internal error in the search ({error!r:.200}): please report this claim")
     return replace(outcome, seconds=perf_counter() - start)
 
 

@@ -8,15 +8,22 @@ from symbe.kernel import axioms
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context, is_finite_range
 from symbe.language.operators import OPAQUE, OPERATORS
-from symbe.language.terms import ONE, ZERO, Term, product, subterms, total
-from symbe.search.relevance import atoms
+from symbe.language.terms import BINDERS, ONE, ZERO, Term, call, product, subterms, total
+from symbe.search.relevance import COMBINATIONS, atoms
 
 AVERAGES = ("E", "Sum")
 _MAX_PAIRS = 40
 
 
-def linear_form(term: Term, ops: Sequence[str], factor: Term = ONE) -> list[tuple[Term, Term | None]]:
-    """The term as a sum of coefficients, each times an atom with one of `ops` or (None) alone."""
+def has_average(term: Term) -> bool:
+    return any(atom.op in AVERAGES for atom in atoms(term))
+
+
+def linear_form(term: Term, ops: Sequence[str], pick: int = -1, factor: Term = ONE) -> list[tuple[Term, Term | None]]:
+    """The term as a sum of coefficients, each times an atom with one of `ops` or (None) alone.
+
+    Of several such atoms in one product, `pick` is the position of the one that is not taken as a coefficient.
+    """
 
     def holds_one(part: Term) -> bool:
         return any(atom.op in ops for atom in atoms(part))
@@ -24,28 +31,31 @@ def linear_form(term: Term, ops: Sequence[str], factor: Term = ONE) -> list[tupl
     if term.op in ops:
         return [(factor, term)]
     if term.op == "add" and holds_one(term):
-        return [pair for arg in term.args for pair in linear_form(arg, ops, factor)]
+        return [pair for arg in term.args for pair in linear_form(arg, ops, pick, factor)]
     if term.op in ("neg", "div") and holds_one(term.args[0]):
-        return linear_form(term.args[0], ops, -factor if term.op == "neg" else factor / term.args[1])
+        return linear_form(term.args[0], ops, pick, -factor if term.op == "neg" else factor / term.args[1])
     if term.op == "mul" and holds_one(term):
-        last = max(k for k, arg in enumerate(term.args) if holds_one(arg))
-        return linear_form(term.args[last], ops, product([factor, *term.args[:last], *term.args[last + 1 :]]))
+        k = [k for k, arg in enumerate(term.args) if holds_one(arg)][pick]
+        return linear_form(term.args[k], ops, pick, product([factor, *term.args[:k], *term.args[k + 1 :]]))
     return [(product([factor, term]), None)]
 
 
 def lifts(context: Context, smaller: Term, larger: Term) -> Iterator[Fact]:
     """Ways to get `smaller <= larger` from the same inequality between summands, or between random variables."""
-    form = linear_form(smaller - larger, ["Sum"])
+    if smaller.op == "Abs":
+        yield from lifts(context, smaller.args[0], larger)
+        yield from lifts(context, -smaller.args[0], larger)
+        return
     ranges = defaultdict(list)
-    for coefficient, big in form:
+    for coefficient, big in linear_form(smaller - larger, ["Sum"]):
         if big is not None and is_finite_range(big):
             ranges[big.args[1:]].append((coefficient, big))
     for combination in ranges.values():
         yield axioms.summation(context, combination)
-    form = linear_form(smaller - larger, ["E"])
-    combination = [(coefficient, moment) for coefficient, moment in form if moment is not None]
-    if combination and not any(context.sorts.is_random(coefficient) for coefficient, _ in form):
-        yield axioms.expectation(context, combination, total([rest for rest, moment in form if moment is None]))
+    for form in dict.fromkeys(tuple(linear_form(smaller - larger, ["E"], pick)) for pick in (-1, 0)):
+        combination = [(coefficient, moment) for coefficient, moment in form if moment is not None]
+        if combination and not any(context.sorts.is_random(coefficient) for coefficient, _ in form):
+            yield axioms.expectation(context, combination, total([rest for rest, moment in form if moment is None]))
 
 
 def comparisons(context: Context, goal: Term, premises: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -65,12 +75,21 @@ def comparisons(context: Context, goal: Term, premises: Sequence[Term]) -> Itera
     return chain(((ZERO, atom) for atom in wanted), pairs[:_MAX_PAIRS])
 
 
+def fixed_parts(context: Context, term: Term) -> list[Term]:
+    """The largest real subterms that are not random and not plain numbers."""
+    if context.sorts.is_random(term):
+        return [part for arg in term.args if term.op not in ("Ind", "at", *BINDERS) for part in fixed_parts(context, arg)]
+    return [term] if term.names and not context.sorts.is_vector(term) else []
+
+
 def norm_laws(context: Context, formulas: Sequence[Term]) -> list[Fact]:
     laws: dict[Term, Fact] = {}
     unread = list(formulas)
     while unread:
         for atom in atoms(unread.pop()):
-            if atom.op == "norm" and atom.args[0].op in ("add", "neg", "mul", "div") and atom not in laws:
+            if atom.op == "dot":
+                unread += [call("norm", vector) for vector in atom.args]
+            elif atom.op == "norm" and atom.args[0].op in COMBINATIONS and atom not in laws:
                 laws[atom] = axioms.norm_law(context, atom)
                 unread.append(laws[atom].formula)
     return list(laws.values())

@@ -62,9 +62,9 @@ class Outcome:
         witness = described(claim, certificate.witness)
         if finding is Finding.UNDEFINED:
             return Outcome(Verdict.ERROR, f"the claim is undefined {witness_text(witness)}", witness)
-        if finding is not Finding.REFUTED:
-            raise ValueError("a model of the premises is no verdict on the claim")
-        return Outcome(Verdict.REFUTED, witness=witness)
+        if finding is Finding.REFUTED:
+            return Outcome(Verdict.REFUTED, witness=witness)
+        return Outcome(Verdict.UNKNOWN, f"the assumptions hold {witness_text(witness)}", witness)
 
 
 def _applied_constants(claim: Claim) -> dict[str, Term]:

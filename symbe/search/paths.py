@@ -33,9 +33,11 @@ def find_path(space: Space) -> Certificate | None:
     sides = conjuncts(space.shape.flat(unfolded(space.claim.statement)))[0].args
     smaller, larger = map(space.reduced, sides)
     exponents = names_in(symbolic_exponents([smaller, larger, space.premises]))
-    fixed = space.claim.parameters | space.claim.sorts.constants.keys()
+    fixed = space.claim.parameters.union(space.claim.sorts.constants)
     bases = _bases(space, smaller, exponents | fixed)
-    candidates = chain.from_iterable(_monomial_paths(space, base, smaller, larger, fixed | exponents) for base in bases)
+    others = frozenset(space.free) - (smaller + larger).names  # it is simplest if these can stay as they are
+    holds = dict.fromkeys([fixed | exponents | others, fixed | exponents])
+    candidates = chain.from_iterable(_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
     if space.budget.thorough:
         moving = [name for name in space.free if name not in fixed and name in (smaller + larger).names]
         candidates = chain.from_iterable(_menu_paths(space, base, moving) for base in bases[:3])

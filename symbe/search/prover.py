@@ -12,13 +12,14 @@ from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.meaning import Context
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import BINDERS, FALSE, ONE, Term, fresh_name, names_in, subterms, variable
+from symbe.language.terms import BINDERS, FALSE, ONE, Term, call, fresh_name, names_in, substitute, subterms, total, variable
 from symbe.search import lifting
 from symbe.search.budget import Budget
 from symbe.search.relevance import atoms, essential, related
 
 _QUANTIFIED = ("forall", "surely", "finite")
 _MAX_INDICES = 8
+_MAX_DEPTH = 3  # of sums and expectations that are entered
 
 
 @lru_cache(maxsize=8192)
@@ -34,9 +35,9 @@ def _attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
 
 
 class Prover:
-    """What is known in one scope. `dominating` holds factors to try when a moment must be shown finite."""
+    """What is known in one scope. `dominating` is a factor to try when a moment must be shown finite."""
 
-    def __init__(self, context: Context, budget: Budget, dominating: Sequence[Term] = (ONE,)) -> None:
+    def __init__(self, context: Context, budget: Budget, dominating: Term = ONE) -> None:
         self.context, self.budget, self._dominating = context, budget, dominating
         self._known: dict[Term, Fact] = {}
         self._premises: list[Term] = []  # the known formulas that arithmetic can use
@@ -124,6 +125,9 @@ class Prover:
         """Show that the premises cannot all hold."""
         return next(filter(None, self._oracles(FALSE, self._premises)), None)
 
+    def from_facts(self, goal: Term, given: list[Fact]) -> Fact | None:
+        return self._arithmetic(goal, given, "smt")
+
     def prove_with(self, goal: Term, part: Fact) -> Fact | None:
         """Prove a conjunction of which one part is already shown."""
         self._known[part.formula] = part
@@ -186,7 +190,8 @@ class Prover:
         names = moment.names | names_in(self.bearing_on(moment.args[0]))
         similar = [other for other in known if other.names & names & self.context.sorts.random]
         close = [other for other in similar if other.names <= moment.names]
-        for factor in self._dominating:
+        fixed = [call("Abs", part) for part in lifting.fixed_parts(self.context, moment.args[0])]
+        for factor in dict.fromkeys([ONE, total([ONE, *fixed]), self._dominating]):
             for finite in (close, similar):
                 if fact := self._applied(axioms.domination(self.context, moment, factor, finite)):
                     return fact
@@ -212,10 +217,11 @@ class Prover:
     def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
         yield _attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
         yield from self._oracles(goal, self.bearing_on(goal))
-        if self._depth < 3 and any(atom.op in lifting.AVERAGES for atom in atoms(goal)):
-            yield self._by_lifting(goal)
-            if not self._depth:
-                yield self._by_comparisons(goal)
+        if self._depth < _MAX_DEPTH:
+            for form in dict.fromkeys([goal, self._spelt_out(goal)]):
+                yield self._by_lifting(goal, form)
+        if not self._depth:
+            yield self._by_comparisons(goal)
         if self.budget.thorough and not self._depth:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):
@@ -245,12 +251,19 @@ class Prover:
         finally:
             self._depth -= 1
 
-    def _by_lifting(self, goal: Term) -> Fact | None:
-        if goal.op not in ("<=", "<", "=="):
+    def _spelt_out(self, goal: Term) -> Term:
+        """With the names that stand for sums or expectations replaced, outside the goal's own."""
+        equations = [formula.args for formula in self._premises if formula.op == "==" and formula.args[0].op == "name"]
+        inside = names_in(atom for atom in atoms(goal) if atom.op != "name")
+        values = {name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside}
+        return substitute(goal, values)
+
+    def _by_lifting(self, goal: Term, form: Term) -> Fact | None:
+        if form.op not in ("<=", "<", "==") or not lifting.has_average(form):
             return None
-        lemmas = self._lifted(*goal.args)
-        if lemmas and goal.op == "==":
-            lemmas += self._lifted(*goal.args[::-1])
+        lemmas = self._lifted(*form.args)
+        if lemmas and form.op == "==":
+            lemmas += self._lifted(*form.args[::-1])
         if not lemmas:
             return None
         return self._arithmetic(goal, lemmas + self._facts(self.bearing_on(goal)), "smt")

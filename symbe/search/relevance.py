@@ -5,13 +5,26 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import Term, names_in, subterms
+from symbe.language.terms import Term, call, names_in, subterms
+
+COMBINATIONS = ("add", "neg", "mul", "div")  # of vectors
 
 
 @lru_cache(maxsize=8192)
 def atoms(term: Term) -> tuple[Term, ...]:
     """The variables and opaque terms that arithmetic sees."""
     return tuple(part for part in subterms(term, stop=OPAQUE) if part.op == "name" or part.op in OPAQUE)
+
+
+@lru_cache(maxsize=8192)
+def ties(term: Term) -> tuple[Term, ...]:
+    """The atoms, with those that the laws of norms and inner products bring in."""
+    found = dict.fromkeys(atoms(term))
+    for atom in atoms(term):
+        if atom.op == "dot" or (atom.op == "norm" and atom.args[0].op in COMBINATIONS):
+            for part in atom.args if atom.op == "dot" else atom.args[0].args:
+                found |= dict.fromkeys([*ties(call("norm", part)), *atoms(part)])
+    return tuple(found)
 
 
 def connected(goal: Term, premises: Sequence[Term], parts: Callable[[Term], Iterable[Hashable]]) -> list[Term]:
@@ -37,11 +50,11 @@ def essential(goal: Term, premises: Sequence[Term]) -> list[Term]:
     """The related premises, less those with an atom that nothing else mentions: such an atom can satisfy them."""
     kept = list(premises)
     while True:
-        mentions = Counter(atom for formula in (goal, *kept) for atom in atoms(formula))
+        mentions = Counter(atom for formula in (goal, *kept) for atom in ties(formula))
         tied = [formula for formula in kept if len(atoms(formula)) < 2 or all(mentions[a] > 1 for a in atoms(formula))]
         if len(tied) == len(kept):
             break
         kept = tied
-    core = set(connected(goal, kept, atoms))
+    core = set(connected(goal, kept, ties))
     names = names_in([goal, *core])
     return [formula for formula in kept if formula in core or (len(atoms(formula)) == 1 and formula.names <= names)]

@@ -1,0 +1,280 @@
+"""What a proof module calls. Formulas are read and checked for sense here; nothing is proved yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from symbe.errors import InputError, suggestion
+from symbe.kernel.axioms import transitive
+from symbe.kernel.facts import Refused
+from symbe.kernel.meaning import defined, unfolded
+from symbe.language.claims import Claim
+from symbe.language.operators import DECLARATIONS
+from symbe.language.reading import Formula, Reader, as_list, read_names
+from symbe.language.sorts import SortError, Sorts
+from symbe.language.terms import RELATIONS, TRUE, Term, call, either, equal, names_in, negation, variable
+from symbe.paper import using
+from symbe.paper.parts import (
+    Chain,
+    Condition,
+    Definition,
+    Line,
+    Link,
+    Reasons,
+    Repair,
+    Step,
+    Trust,
+    Use,
+    assumed,
+    condition,
+    pending,
+    step,
+)
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: Fraction
+    ref: str
+
+
+class Paper:
+    """The results of one paper, in the order of their proofs. `symbols` gives names their LaTeX."""
+
+    def __init__(self, title: str, symbols: Mapping[str, str] | None = None) -> None:
+        self.title, self.symbols = title, dict(symbols or {})
+        self.results: list[Result] = []
+        self.constants: dict[str, Constant] = {}
+
+    def constant(self, name: str, value: Formula, ref: str = "") -> None:
+        """A number taken from elsewhere. Formulas use its name, and `--set` changes it."""
+        exact = Reader().term(value).rational
+        if exact is None:
+            raise InputError(f"the value of {name} is not a rational number")
+        if read_names(name) != (name,) or name in self.constants or any(name in r.names for r in self.results):
+            raise InputError(f"a constant needs a new name, and {name!r} is not one")
+        self.constants[name] = Constant(exact, ref)
+
+    def result(
+        self, ref: str, given: Condition | Formula | Iterable[Condition | Formula] = (), depends_on: Any = ()
+    ) -> Result:
+        """A theorem, lemma or corollary. The constant in each `<~` of its proof may depend on `depends_on`."""
+        if any(result.ref == ref for result in self.results):
+            raise InputError(f"the paper already has a result called {ref}")
+        conditions = [entry if isinstance(entry, Condition) else condition("", entry) for entry in as_list(given)]
+        self.results.append(Result(self, ref, conditions, read_names(depends_on)))
+        return self.results[-1]
+
+    theorem = lemma = proposition = corollary = result
+
+    def not_encoded(self, *refs: str) -> None:
+        """Results that the paper has and this module lacks. Each is reported as open."""
+        for ref in refs:
+            self.result(ref).add_step(None, step(None, pending("its statement and its proof"), ref))
+
+
+class Result:
+    def __init__(self, paper: Paper, ref: str, given: list[Condition], depends_on: tuple[str, ...]) -> None:
+        self.paper, self.ref, self.given, self.depends_on = paper, ref, given, depends_on
+        self.hypotheses = list(dict.fromkeys(formula for entry in given for formula in entry.formulas))
+        self.names = frozenset[str]().union(*[entry.names for entry in given])
+        self.local: frozenset[str] = frozenset()  # the names that the proof defines or introduces
+        self.introduced: list[Condition] = []
+        self.properties: list[Step] = []  # what is assumed of the introduced names
+        self.lines: list[Line] = []
+        self.steps: list[Step] = []
+        self.statements: dict[Step, dict[str, Term]] = {}  # each with the terms whose factors have names
+        self.cases: tuple[Term, ...] = ()
+        self._declarations: list[Term] = []
+        self._last_ref = ""
+        self._check(Reader(), TRUE, names_in(map(variable, depends_on)))
+
+    @property
+    def where(self) -> tuple[Term, ...]:
+        """The hypotheses, and what the proof declares of its own names."""
+        return (*self.hypotheses, *self._declarations)
+
+    @property
+    def sorts(self) -> Sorts:
+        return Sorts.declared_by(self.where)
+
+    def _check(self, reader: Reader, statement: Term, names: frozenset[str]) -> None:
+        known = self.names | self.paper.constants.keys()
+        with reader.pointing_at_errors():
+            Claim(statement, self.where, self.depends_on)
+            for name in sorted(names - known):
+                hint = suggestion(name, known) or " Name it in a condition, or use define or introduce."
+                raise SortError(f"{self.ref} has no variable {name}.{hint}", variable(name))
+        if missing := [formula for formula in reader.implied if formula not in self.hypotheses]:
+            raise InputError(f"a sympy symbol assumes {missing[0]}, which is not among the hypotheses of {self.ref}")
+
+    def read(self, formula: Formula, left: Term | None = None) -> Term:
+        """A statement in this result's names. With `left`, the formula is a link that continues from it."""
+        reader = Reader(self.names)
+        statement = reader.term(formula) if left is None else reader.link(left, formula)
+        self._check(reader, statement, statement.names)
+        return statement
+
+    def value(self, formula: Formula, indices: Iterable[str] = ()) -> Term:
+        """A number or a vector in this result's names."""
+        reader = Reader(self.names)
+        term = reader.term(formula)
+        size = call("norm", term) if self.sorts.is_vector(term) else term
+        self._check(reader, equal(size, size), term.names.difference(indices))
+        return term
+
+    def add_step(self, statement: Term | None, link: Link, stands: bool = True) -> Step:
+        """Record one step. Unless it `stands`, no later step may rest on it."""
+        trusts = [reason for reason in link.by if isinstance(reason, Trust)]
+        if trusts[1:]:
+            raise InputError("a step is cited, assumed or pending, and only one of these")
+        by = tuple(self._premise(reason) for reason in link.by if not isinstance(reason, Trust))
+        self._last_ref = link.ref or self._last_ref
+        ref = link.ref or (f"after {self._last_ref}" if self._last_ref else f"proof of {self.ref}")
+        identity = f"{self.ref}/{len(self.steps) + 1}"
+        trust = trusts[0] if trusts else None
+        added = Step(self, identity, ref, statement, self.cases, tuple(self.lines), by, trust, link.printed, link.note)
+        self.steps.append(added)
+        if stands and statement is not None:
+            self.lines.append(added)
+        return added
+
+    def _premise(self, line: Line) -> Line:
+        if line in self.lines:
+            return line
+        if isinstance(line, Step) and line in line.result.statements:
+            return self.use(line)
+        raise InputError(
+            f"`by` takes earlier steps of {self.ref}, what another result states, or cited, assumed or pending"
+        )
+
+    def step(self, formula: Formula, by: Reasons = (), ref: str = "", printed: bool = True, note: str = "") -> Step:
+        """One inequality, from the hypotheses and the steps in `by`. `printed=False` marks a helping step."""
+        return self.add_step(self.read(formula), step(formula, by, ref, printed, note))
+
+    def chain(self, start: Formula, *links: Link | Repair, ref: str = "") -> Chain:
+        """A display of several lines. `ref` numbers each link that has no number of its own."""
+        head = self.value(start)
+        repaired: list[Step] = []
+        as_printed: list[Step] = []
+
+        def extend(links: Iterable[Link], stands: bool = True) -> list[Step]:
+            left, added = right_side(repaired[-1]) if repaired else head, []
+            for link in links:
+                if not isinstance(link, Link):
+                    raise InputError('each link of a chain is written step("<= ...")')
+                numbered = step(link.formula, link.by, link.ref or ref, link.printed, link.note)
+                added.append(self.add_step(self.read(link.formula, left), numbered, stands))
+                left = right_side(added[-1])
+            return added
+
+        for link in links:
+            printed = extend(link.printed, stands=False) if isinstance(link, Repair) else extend([link])
+            instead = extend(link.instead) if isinstance(link, Repair) else printed
+            if not (printed and instead) or right_side(printed[-1]) is not right_side(instead[-1]):
+                raise InputError("a repair must end at the same right side as the links that it replaces")
+            if isinstance(link, Repair):
+                for old in printed:
+                    old.replaced = link.fault
+                for new in instead:
+                    new.replaces, new.printed = link.fault, False
+            as_printed += printed
+            repaired += instead
+        if not repaired:
+            raise InputError("a chain needs at least one link")
+        try:
+            relation = transitive([link.statement.op for link in repaired if link.statement is not None])
+        except Refused as refusal:
+            raise InputError(str(refusal)) from None
+        chain = Chain(call(relation, head, right_side(repaired[-1])), self.cases, tuple(repaired), tuple(as_printed))
+        self.lines.append(chain)
+        return chain
+
+    def _claim_names(self, names: Iterable[str]) -> None:
+        new = frozenset(names)
+        for name in sorted(new & (self.names | self.paper.constants.keys())):
+            raise InputError(f"{self.ref} already has a variable {name}")
+        self.names, self.local = self.names | new, self.local | new
+
+    def _definition(self, name: str, formula: Formula, free: bool, by: Reasons) -> Definition:
+        value = self.value(formula)
+        if read_names(name) != (name,) or self.sorts.is_vector(value):
+            raise InputError(f"a definition gives one name to a number, and {name!r} = {value} does not")
+        check = self.add_step(equal(value, value), step(None, by, printed=False, note=f"{name} is well defined"))
+        self._claim_names([name])
+        if self.sorts.is_random(value):
+            self._declarations.append(call("random", variable(name)))
+        definition = Definition(equal(variable(name), value), self.cases, check, free)
+        self.lines[-1] = definition
+        return definition
+
+    def define(self, name: str, formula: Formula, by: Reasons = ()) -> Definition:
+        """A name for an expression. `by` helps to show that the expression is defined."""
+        return self._definition(name, formula, False, by)
+
+    def choose(self, name: str, formula: Formula, by: Reasons = ()) -> Definition:
+        """The paper's value of a free parameter. What is cited, assumed or pending must hold for any value."""
+        return self._definition(name, formula, True, by)
+
+    def introduce(self, objects: Condition) -> None:
+        """New names for objects that the language cannot construct. What the formulas say of them is assumed."""
+        new = objects.names - self.names - self.paper.constants.keys()
+        for declaration in objects.declarations:
+            if declaration.op not in ("random", "vector", "sequence") or not declaration.names <= new:
+                raise InputError(f"introduce declares the sorts of new names, and {declaration} is something else")
+        self._claim_names(new)
+        self.introduced.append(objects)
+        self._declarations += objects.declarations
+        for formula in objects.formulas:
+            if formula.op not in DECLARATIONS:
+                self.properties.append(self.step(formula, assumed(objects.words, objects.repaired), printed=False))
+
+    @contextmanager
+    def case(self, formula: Formula) -> Iterator[None]:
+        """Steps in the block suppose the formula. After it they hold as implications."""
+        supposed = self.read(formula)
+        if self.sorts.is_random(supposed) or supposed.op in ("<~", ">~"):
+            raise InputError(f"a case is an exact relation that is not random, and {supposed} is not one")
+        if defined(unfolded(supposed)) is not TRUE:
+            self.step(either(supposed, negation(supposed)), printed=False, note="the case is well defined")
+        outer, self.cases = self.cases, (*self.cases, supposed)
+        try:
+            yield
+        finally:
+            self.cases = outer
+
+    def use(self, statement: Step, at: Mapping[str, Formula] | None = None, by: Reasons = ()) -> Use:
+        """What another result states, with the values in `at`, such as {"eps": "2*x", "xi(i)": "-y(i)"}.
+
+        Each of its hypotheses becomes a step here, proved from `by`. Those in words take the `assumed` in `by`.
+        """
+        use = using.instantiate(self, statement, at or {}, as_list(by))
+        self.lines.append(use)
+        return use
+
+    def states(
+        self,
+        formula: Formula,
+        by: Reasons = (),
+        ref: str = "",
+        printed: bool = True,
+        note: str = "",
+        **factors: Formula,
+    ) -> Step:
+        """The result's conclusion, for other results to use. `leading="x"` names the factor of `x` in the bound."""
+        statement = self.read(formula)
+        if self.cases or statement.names & self.local:
+            raise InputError(f"{self.ref} must be stated outside any case, and without the names that its proof makes")
+        conclusion = self.add_step(statement, step(formula, by, ref or self.ref, printed, note))
+        self.statements[conclusion] = {name: self.value(term) for name, term in factors.items()}
+        return conclusion
+
+
+def right_side(link: Step) -> Term:
+    if link.statement is None or link.statement.op not in RELATIONS:
+        raise InputError("a link of a chain is one relation")
+    return link.statement.args[1]

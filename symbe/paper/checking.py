@@ -1,0 +1,173 @@
+"""Check each step as a claim of its own, whose premises are the hypotheses and earlier facts of its result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+
+from symbe.language.claims import Claim
+from symbe.language.terms import FALSE, Term, all_of, call, equal, fresh_name, implies, number, substitute, variable
+from symbe.paper.authoring import Paper, Result
+from symbe.paper.parts import Chain, Definition, Line, Step, Use
+from symbe.search.decide import Plan, any_verdict, consistency, contradiction_only, faults_only, proof_only
+from symbe.search.outcome import Outcome, Verdict
+from symbe.search.workers import Workers
+
+FAULTY = (Verdict.REFUTED, Verdict.ERROR)
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A line as a claim sees it. `proved` says that its moments are known to be finite."""
+
+    statement: Term
+    cases: tuple[Term, ...]
+    depends_on: tuple[str, ...]
+    proved: bool
+
+
+@dataclass(frozen=True)
+class Checked:
+    claim: Claim | None
+    outcome: Outcome
+    premises: tuple[Line, ...] = ()
+
+
+class Checker:
+    """Checks steps when they are asked for, each once. `constants` holds those that differ from the paper's."""
+
+    def __init__(
+        self, paper: Paper, workers: Workers, timeout: float, constants: Mapping[str, Term], as_printed: bool = False
+    ) -> None:
+        self.paper, self.workers, self.timeout, self.as_printed = paper, workers, timeout, as_printed
+        printed = {name: number(entry.value) for name, entry in paper.constants.items()}
+        self._constants = printed | dict(constants)
+        self.reset = {name for name in printed if self._constants[name] is not printed[name]}
+        self._choices: dict[Definition, Term] = {}
+        self._checked: dict[Step, Checked] = {}
+
+    def choosing(self, result: Result, values: Mapping[str, Term]) -> Checker:
+        """A checker for other values of a result's free choices. It keeps what is known of the other results."""
+        other = copy(self)
+        free = [line for line in result.lines if isinstance(line, Definition) and line.name in values]
+        other._choices = {line: values[line.name] for line in free}
+        other._checked = {step: checked for step, checked in self._checked.items() if step.result is not result}
+        return other
+
+    def decide(self, claim: Claim, plan: Plan, thorough: bool = True) -> Outcome:
+        return self.workers.start(claim, self.timeout, plan, thorough)()
+
+    def filled(self, term: Term) -> Term:
+        """With a number for each of the paper's constants."""
+        return substitute(term, self._constants)
+
+    def statement(self, line: Line) -> Term:
+        if line.statement is None:
+            raise ValueError("a step in words is never a premise")
+        for definition, value in self._choices.items():
+            if line in (definition, definition.check):
+                return equal(variable(definition.name) if line is definition else value, value)
+        return self.filled(line.statement)
+
+    def supports(self, line: Line) -> Sequence[Step]:
+        """The steps that make a line true."""
+        if isinstance(line, Chain):
+            return line.links_as_printed if self.as_printed else line.links
+        if isinstance(line, Use):
+            return (line.source, *line.owed)
+        return (line.check,) if isinstance(line, Definition) else (line,)
+
+    def premise(self, line: Line, result: Result) -> Premise:
+        formal = [step for step in self.supports(line) if step.statement is not None]
+        proved = all(self.check(step).outcome.verdict is Verdict.PROVED for step in formal)
+        depends_on = line.depends_on if isinstance(line, Use) else result.depends_on
+        return Premise(self.statement(line), line.cases, depends_on, proved)
+
+    def claim(self, result: Result, statement: Term, cases: tuple[Term, ...], premises: Iterable[Premise]) -> Claim:
+        """A `<~` premise gets a constant of its own, and one from another case becomes an implication."""
+        where, trusted = [*map(self.filled, (*result.where, *cases))], []
+        taken = set(result.names)
+        for premise in premises:
+            formula = premise.statement
+            if formula.op in ("<~", ">~"):
+                constant = variable(fresh_name("K", taken))
+                taken |= constant.names
+                smaller, larger = formula.args if formula.op == "<~" else formula.args[::-1]
+                where.append(call("constant", constant, *map(variable, premise.depends_on)))
+                formula = smaller <= constant * larger
+            supposed = all_of(self.filled(case) for case in premise.cases if case not in cases)
+            (where if premise.proved and not supposed.args else trusted).append(implies(supposed, formula))
+        return Claim(statement, tuple(where), result.depends_on, tuple(trusted), finite_moments=False)
+
+    def _claim_from(self, step: Step, lines: Sequence[Line]) -> Claim:
+        premises = [self.premise(line, step.result) for line in lines]
+        return self.claim(step.result, self.statement(step), step.cases, premises)
+
+    def standing(self, lines: Iterable[Line]) -> tuple[Line, ...]:
+        """Those that are not known to be wrong, and that this reading of the paper has."""
+        return tuple(
+            line
+            for line in lines
+            if not any(
+                (self.as_printed and step.replaces) or self.check(step).outcome.verdict in FAULTY
+                for step in self.supports(line)
+            )
+        )
+
+    def check(self, step: Step) -> Checked:
+        if step not in self._checked:
+            self._checked[step] = self._trusted(step) if step.trust else self._decided(step)
+        return self._checked[step]
+
+    def named(self, step: Step) -> tuple[Line, ...]:
+        """The premises that the author names, after what defines the proof's own names."""
+        defining = [line for line in step.earlier if isinstance(line, Definition) or line in step.result.properties]
+        return tuple(dict.fromkeys([*defining, *step.by]))
+
+    def _decided(self, step: Step) -> Checked:
+        """A proof is tried from the named premises first. A witness must meet every earlier fact."""
+        seconds = 0.0
+        for thorough in (False, True):
+            for plan in (proof_only, any_verdict):
+                lines = self.named(step) if plan is proof_only else self.standing(step.earlier)
+                claim = self._claim_from(step, lines)
+                outcome = self.decide(claim, plan, thorough)
+                seconds += outcome.seconds
+                if outcome.verdict is not Verdict.UNKNOWN:
+                    return Checked(claim, replace(outcome, seconds=seconds), lines)
+        return Checked(claim, replace(outcome, seconds=seconds), self.named(step))
+
+    def _trusted(self, step: Step) -> Checked:
+        """A witness counts only where no name has a meaning in words, which the witness might not meet."""
+        trust = step.trust
+        verdict, reason = (trust.verdict, trust.reason) if trust else (Verdict.UNKNOWN, "")
+        if step.statement is None:
+            return Checked(None, Outcome(verdict, reason))
+        claim = self._claim_from(step, self.named(step))
+        if rests_on_words(step.result, claim):
+            return Checked(claim, Outcome(verdict, reason), self.named(step))
+        full = self._claim_from(step, self.standing(step.earlier))
+        outcome = self.decide(full, faults_only)
+        if outcome.verdict in FAULTY:
+            return Checked(full, outcome)
+        return Checked(claim, Outcome(verdict, reason, seconds=outcome.seconds), self.named(step))
+
+    def consistency(self, result: Result) -> Outcome:
+        """An error if the hypotheses and trusted steps conflict. Otherwise a model of the hypotheses, if one is found."""
+        facts = [self.premise(line, result) for line in self.standing(result.lines)]
+        if not all(fact.proved for fact in facts):
+            conflict = self.decide(self.claim(result, FALSE, (), facts), contradiction_only, thorough=False)
+            if conflict.verdict is Verdict.ERROR:
+                return replace(conflict, message="the hypotheses and the steps taken on trust contradict each other")
+        return self.decide(Claim(FALSE, tuple(map(self.filled, result.hypotheses))), consistency)
+
+
+def rests_on_words(result: Result, claim: Claim) -> bool:
+    """Whether the statement has a quantity whose meaning lies partly in words, which a witness need not respect."""
+    names = claim.statement.names
+    for line in reversed(result.lines):
+        if isinstance(line, Definition) and line.name in names:
+            names = (names | line.statement.names) - {line.name}
+    worded = [entry for entry in (*result.given, *result.introduced) if entry.words]
+    return any(names & (entry.names & claim.sorts.structured).union(entry.about) for entry in worded)
