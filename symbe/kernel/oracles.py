@@ -1,6 +1,6 @@
 """Rules that derive a formula from premises by computation: with enclosures (arb), or with z3."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from symbe.kernel.box import Box, box_of
 from symbe.kernel.facts import Fact, _derived, require, require_sort
@@ -24,9 +24,14 @@ def enclosure(context: Context, goal: Term, premises: Sequence[Fact]) -> Fact:
     return _derived(context, goal, "enclosure", premises)
 
 
-def arithmetic(context: Context, goal: Term, premises: Sequence[Fact], effort: Effort) -> Fact:
-    """The goal follows in polynomial arithmetic, with all else as atoms. This covers identities and case splits."""
-    script = Arithmetic.refuting(goal, *_setting(context, goal, premises), effort.integers)
+def arithmetic(
+    context: Context, goal: Term, premises: Sequence[Fact], effort: Effort, atoms: Collection[Term] = ()
+) -> Fact:
+    """The goal follows in polynomial arithmetic, with `atoms` and all that is not polynomial as variables.
+
+    This covers identities, substitution of premises and case splits.
+    """
+    script = Arithmetic.refuting(goal, *_setting(context, goal, premises), effort.integers, atoms)
     require(solve(str(script), effort) is True, "polynomial arithmetic does not settle it")
     return _derived(context, goal, "polynomial arithmetic", premises)
 

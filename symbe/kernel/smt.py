@@ -95,8 +95,11 @@ class Arithmetic:
         self._shared: dict[object, str] = {}
 
     @staticmethod
-    def refuting(goal: Term, premises: Iterable[Term], box: Box, integers: bool) -> Arithmetic:
+    def refuting(
+        goal: Term, premises: Iterable[Term], box: Box, integers: bool, atoms: Iterable[Term] = ()
+    ) -> Arithmetic:
         script = Arithmetic(box, integers)
+        script.values = {atom: script.declare() for atom in atoms if atom.rational is None}
         for formula in (negation(goal), *premises):
             script.require(script.formula(formula))
         return script

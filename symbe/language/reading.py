@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from symbe.errors import InputError, pointing_at, suggestion
 from symbe.language.claims import Claim
+from symbe.language.operators import OPERATORS
 from symbe.language.parser import Parsed, parse
-from symbe.language.sorts import SortError
+from symbe.language.sorts import SortError, sorts_taken
 from symbe.language.terms import BINDERS, RELATIONS, Term, call, conjuncts, number, rewritten, subterms, variable
 
 Formula: TypeAlias = Any  # the text form, a sympy expression, an exact number, or a term
@@ -37,6 +38,15 @@ class Reader:
             term, implied = from_sympy(formula)
             self.implied += [assumption for assumption in implied if assumption not in self.implied]
         self.known |= term.names
+        return term
+
+    def well_formed(self, formula: Formula) -> Term:
+        """A term whose operators have the right number of arguments. Its names need no declarations."""
+        term = self.term(formula)
+        with self.pointing_at_errors():
+            for part in subterms(term):
+                if part.op in OPERATORS and part.op != "at":
+                    sorts_taken(part)
         return term
 
     def link(self, left: Term, formula: Formula) -> Term:

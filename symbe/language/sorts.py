@@ -22,6 +22,16 @@ class SortError(InputError):
         self.term = term
 
 
+def sorts_taken(term: Term) -> tuple[Sort, ...]:
+    """The sort that each argument must have."""
+    entry, count = OPERATORS[term.op], len(term.args)
+    takes = entry.takes + entry.takes[-1:] * (count - len(entry.takes) if entry.repeats else 0)
+    if count != len(takes):
+        wanted = f"{len(takes)} argument{'s' * (len(takes) > 1)}{' or more' * entry.repeats}"
+        raise SortError(f"{term.leaf or term.op} takes {wanted}", term)
+    return takes
+
+
 @dataclass(frozen=True)
 class Sorts:
     random: frozenset[str] = frozenset()
@@ -96,17 +106,13 @@ class Sorts:
             return TRUTH
         if op in ("add", "mul"):
             return self._sort_of_arithmetic(term)
-        entry = OPERATORS[op]
-        takes = entry.takes + entry.takes[-1:] * (len(args) - len(entry.takes)) if entry.repeats else entry.takes
-        if len(args) != len(takes):
-            count = f"{len(entry.takes)} argument{'s' * (len(entry.takes) > 1)}{' or more' * entry.repeats}"
-            raise SortError(f"{term.leaf or op} takes {count}", term)
+        takes = sorts_taken(term)
         of_vectors = op in _LINEAR and self.is_vector(args[0])
         for position, (arg, wanted) in enumerate(zip(args, takes, strict=True)):
             self.expect(arg, VECTOR if of_vectors and not position else wanted)
         if op == "Lp" and self.is_random(args[1]):
             raise SortError("the order of a moment cannot be random", args[1])
-        return VECTOR if self.is_vector(term) else entry.gives
+        return VECTOR if self.is_vector(term) else OPERATORS[op].gives
 
     def _check_head(self, term: Term) -> None:
         op, name = term.op, term.leaf

@@ -123,7 +123,9 @@ def _term(node: Any, depth: int) -> Term:
     if node in (constants := {sympy.pi: Term("pi"), sympy.E: call("exp", 1), sympy.oo: INFINITY, -sympy.oo: -INFINITY}):
         return constants[node]
     if node.is_Add:
-        return call("add", *map(inner, sorted(node.as_ordered_terms(), key=lambda part: part.as_coeff_Mul()[0] < 0)))
+        return call(
+            "add", *map(inner, sorted(node.as_ordered_terms(), key=lambda part: bool(part.as_coeff_Mul()[0] < 0)))
+        )
     if node.is_Mul or node.is_Pow:
         return _monomial(node, depth)
     op = _OPS.get(type(node))

@@ -7,7 +7,19 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from symbe.language.claims import Claim
-from symbe.language.terms import FALSE, Term, all_of, call, equal, fresh_name, implies, number, substitute, variable
+from symbe.language.terms import (
+    FALSE,
+    Term,
+    all_of,
+    call,
+    equal,
+    fresh_name,
+    implies,
+    names_in,
+    number,
+    substitute,
+    variable,
+)
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Definition, Line, Step, Use
 from symbe.search.decide import Plan, any_verdict, consistency, contradiction_only, faults_only, proof_only
@@ -35,17 +47,29 @@ class Checked:
 
 
 class Checker:
-    """Checks steps when they are asked for, each once. `constants` holds those that differ from the paper's."""
+    """Checks steps when they are asked for, each once."""
 
-    def __init__(
-        self, paper: Paper, workers: Workers, timeout: float, constants: Mapping[str, Term], as_printed: bool = False
-    ) -> None:
+    def __init__(self, paper: Paper, workers: Workers, timeout: float, as_printed: bool = False) -> None:
         self.paper, self.workers, self.timeout, self.as_printed = paper, workers, timeout, as_printed
-        printed = {name: number(entry.value) for name, entry in paper.constants.items()}
-        self._constants = printed | dict(constants)
-        self.reset = {name for name in printed if self._constants[name] is not printed[name]}
+        self._constants = {name: number(entry.value) for name, entry in paper.constants.items()}
+        self.reset: frozenset[str] = frozenset()  # the constants that differ from the paper's
         self._choices: dict[Definition, Term] = {}
         self._checked: dict[Step, Checked] = {}
+
+    def with_constants(self, values: Mapping[str, Term]) -> Checker:
+        """A checker for other values of the paper's constants. It keeps the verdicts that they cannot touch."""
+        other = copy(self)
+        other._constants = self._constants | dict(values)
+        other.reset = frozenset(name for name, value in values.items() if value is not self._constants[name])
+
+        def untouched(step: Step, checked: Checked) -> bool:
+            stated = [line.statement for line in (step, *checked.premises) if line.statement is not None]
+            proved_alone = checked.outcome.verdict not in FAULTY
+            return proved_alone and names_in([*stated, *step.result.where, *step.cases]).isdisjoint(other.reset)
+
+        kept = {step: checked for step, checked in self._checked.items() if untouched(step, checked)}
+        other._checked = kept if other.reset else self._checked
+        return other
 
     def choosing(self, result: Result, values: Mapping[str, Term]) -> Checker:
         """A checker for other values of a result's free choices. It keeps what is known of the other results."""

@@ -21,7 +21,7 @@ from symbe.paper.authoring import Result
 from symbe.paper.checking import FAULTY, Checker, Premise
 from symbe.paper.parts import Chain, Definition, Line, Step, Use
 from symbe.search.budget import Budget
-from symbe.search.decide import proof_only
+from symbe.search.decide import truth_only
 from symbe.search.outcome import Verdict
 from symbe.search.prover import Prover
 
@@ -64,12 +64,14 @@ class ResultDeriver:
         claim = self._checker.claim(self.result, TRUE, (), facts)
         return Algebra(Prover(Context.of(claim), Budget.of(self._checker.timeout)).box())
 
-    def shows(self, statement: Term, cases: tuple[Term, ...] = (), facts: Sequence[Premise] = (), thorough: bool = False) -> bool:
+    def shows(
+        self, statement: Term, cases: tuple[Term, ...] = (), facts: Sequence[Premise] = (), thorough: bool = False
+    ) -> bool:
         """Whether the kernel proves it. The printed steps have already shown its moments to be finite."""
         key = (statement, cases, tuple(facts))
         if key not in self._shown:
             claim = replace(self._checker.claim(self.result, statement, cases, facts), finite_moments=True)
-            self._shown[key] = self._checker.decide(claim, proof_only, thorough).verdict is Verdict.PROVED
+            self._shown[key] = self._checker.decide(claim, truth_only, thorough).verdict is Verdict.PROVED
         return self._shown[key]
 
     def derived(self, line: Line) -> Derived:
@@ -82,7 +84,9 @@ class ResultDeriver:
             for owed in line.owed:
                 self._require_standing(owed)
             source = self._deriver.within(line.source.result).derived(line.source)
-            return Derived(self._checker.filled(substitute(source.statement, line.values)), source.changed or self._is_reset(line))
+            return Derived(
+                self._checker.filled(substitute(source.statement, line.values)), source.changed or self._is_reset(line)
+            )
         statement = self._checker.statement(line)
         if statement.op in (*_UPWARDS, *_DOWNWARDS) and not (isinstance(line, Step) and line.trust):
             return self._through(line, statement)
@@ -108,7 +112,9 @@ class ResultDeriver:
         if line in self.result.statements and statement.op not in _ORDERS:
             bound = self._folded(bound, printed)
         relation = {"<": "<=", ">": ">="}.get(statement.op, statement.op)
-        return Derived(call(relation, statement.args[0], algebra.term(sign * bound)), bound != printed or self._is_reset(line))
+        return Derived(
+            call(relation, statement.args[0], algebra.term(sign * bound)), bound != printed or self._is_reset(line)
+        )
 
     def _across(self, link: Step, bound: Expr, sign: int, loose: bool) -> Expr:
         algebra, statement = self.algebra, self._checker.statement(link)
@@ -138,13 +144,22 @@ class ResultDeriver:
     @cached_property
     def _final_symbols(self) -> set[Expr]:
         """What a conclusion's bound is made of, with the free choices."""
-        sides = [self._checker.statement(step).args[1:2] for step in self.result.statements if step.statement is not None and step.statement.op in (*_UPWARDS, *_DOWNWARDS)]
+        sides = [
+            self._checker.statement(step).args[1:2]
+            for step in self.result.statements
+            if step.statement is not None and step.statement.op in (*_UPWARDS, *_DOWNWARDS)
+        ]
         sides += [line.statement.args[:1] for line in self.definitions if line.free]
         return {symbol for side in sides for symbol in self.algebra.expr(side[0]).free_symbols}
 
     def _leaving(self, bound: Expr, keep: set[Expr]) -> list[Expr]:
         """The quantities of a bound that must go. A plain parameter may stay."""
-        bounded = {name for step in self.result.statements if step.statement is not None for name in step.statement.args[0].names}
+        bounded = {
+            name
+            for step in self.result.statements
+            if step.statement is not None
+            for name in step.statement.args[0].names
+        }
         quantities = self.result.local | self.result.sorts.structured | bounded
         return [
             symbol
@@ -152,12 +167,16 @@ class ResultDeriver:
             if (term := self.algebra.terms[symbol]).op != "add" and (term.op != "name" or term.leaf in quantities)
         ]
 
-    def _carried(self, link: Step, bound: Expr, keep: set[Expr], facts: list[Premise], sign: int, loose: bool) -> Expr | None:
+    def _carried(
+        self, link: Step, bound: Expr, keep: set[Expr], facts: list[Premise], sign: int, loose: bool
+    ) -> Expr | None:
         """Where the premises come from several cases, each factor is the largest that any case gives."""
         usable = [fact for fact in facts if loose or fact.statement.op not in _ORDERS]
         branches = []
         for cases in dict.fromkeys(fact.cases for fact in usable if not set(fact.cases) <= set(link.cases)) or [()]:
-            gaps = [gap for fact in usable if set(fact.cases) <= {*cases, *link.cases} for gap in self._gaps(fact.statement)]
+            gaps = [
+                gap for fact in usable if set(fact.cases) <= {*cases, *link.cases} for gap in self._gaps(fact.statement)
+            ]
             branches.append(self._eliminated(bound, keep, gaps, link))
         if None in branches:
             return None
@@ -178,7 +197,9 @@ class ResultDeriver:
                 for below in (smaller, *inner):
                     yield self.algebra.tidy(self.algebra.expr(larger) - self.algebra.expr(below))
 
-    def _eliminated(self, bound: Expr, keep: set[Expr], gaps: list[Expr], link: Step, left: frozenset[Expr] = frozenset()) -> Expr | None:
+    def _eliminated(
+        self, bound: Expr, keep: set[Expr], gaps: list[Expr], link: Step, left: frozenset[Expr] = frozenset()
+    ) -> Expr | None:
         """Replace the quantities that must go, one at a time, each by a bound in the direction that its sign asks.
 
         `left` holds those already given up for a stand-in, so that two equal ones do not take turns.
@@ -193,27 +214,44 @@ class ResultDeriver:
             factor = sympy.diff(gap, symbol)
             if not factor.has(symbol) and (direction * factor).is_negative:
                 replaced = self.algebra.tidy(bound.subs(symbol, symbol - gap / factor))
-                if (found := self._eliminated(replaced, keep, [g for g in gaps if g is not gap], link, left)) is not None:
+                if (
+                    found := self._eliminated(replaced, keep, [g for g in gaps if g is not gap], link, left)
+                ) is not None:
                     return found
         if term.op == "Abs" and direction > 0:
             inner = self.algebra.expr(term.args[0])
-            signs = [self._eliminated(self.algebra.tidy(bound.subs(symbol, x)), keep, gaps, link, left) for x in (inner, -inner)]
+            signs = [
+                self._eliminated(self.algebra.tidy(bound.subs(symbol, x)), keep, gaps, link, left)
+                for x in (inner, -inner)
+            ]
             return None if None in signs else self._largest(signs)
         left |= {symbol}
         bounded = {other for gap in gaps for other in gap.free_symbols} - keep - left
-        for other in self._stand_ins(term, [*self.algebra.ordered(keep), *self.algebra.ordered(bounded)], direction, link):
-            if (found := self._eliminated(self.algebra.tidy(bound.subs(symbol, other)), keep, gaps, link, left)) is not None:
+        for other in self._stand_ins(
+            term, [*self.algebra.ordered(keep), *self.algebra.ordered(bounded)], direction, link
+        ):
+            if (
+                found := self._eliminated(self.algebra.tidy(bound.subs(symbol, other)), keep, gaps, link, left)
+            ) is not None:
                 return found
         return None
 
     def _stand_ins(self, term: Term, others: list[Expr], direction: int, link: Step) -> Iterator[Expr]:
         """Quantities that bound this one by their form: its absolute value, or a larger expectation."""
-        given = [self._as_premise(line, self._checker.statement(line)) for line in self.result.properties if line in link.earlier]
+        given = [
+            self._as_premise(line, self._checker.statement(line))
+            for line in self.result.properties
+            if line in link.earlier
+        ]
         for other in sorted(others, key=lambda other: len(self.algebra.terms[other].names ^ term.names)):
             candidate = self.algebra.terms[other]
             if candidate.op == "Abs" and candidate.args[0] is term:
                 yield direction * other
-            elif candidate.op == term.op != "name" and candidate.names & term.names and self.shows(term <= candidate if direction > 0 else candidate <= term, link.cases, given):
+            elif (
+                candidate.op == term.op != "name"
+                and candidate.names & term.names
+                and self.shows(term <= candidate if direction > 0 else candidate <= term, link.cases, given)
+            ):
                 yield other
 
     def _largest(self, bounds: Sequence[Expr]) -> Expr:

@@ -84,6 +84,9 @@ class Report:
     results: tuple[CheckedResult, ...]
     steps: tuple[CheckedStep, ...]
 
+    def steps_called(self, ref: str) -> list[CheckedStep]:
+        return [step for step in self.steps if same_ref(step.id, ref) or same_ref(step.ref, ref)]
+
     @property
     def kinds(self) -> set[str]:
         """Every kind of support under these results."""

@@ -16,6 +16,7 @@ class OutOfTime(Exception):
 class Budget:
     deadline: float
     thorough: bool = False
+    tightens: bool = True  # whether a small constant is worth the search
 
     @staticmethod
     def of(seconds: float) -> "Budget":

@@ -10,7 +10,7 @@ from symbe.kernel.sizes import symbolic_exponents
 from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, TWO, Term, bits, call, number, product, subterms, total
+from symbe.language.terms import ONE, TWO, Term, bits, call, names_in, number, product, subterms, total, variable
 from symbe.search.budget import OutOfTime
 from symbe.search.prover import Prover
 
@@ -33,23 +33,27 @@ def find_constant(claim: Claim, prover: Prover) -> Found | None:
 
 
 def _templates(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> list[list[Options]]:
-    """A number alone; with the parameters that are factors; with those that are exponents; with both at once."""
+    """A number, times the named constants; the parameters that are factors; those that are exponents; both."""
     formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
     exponents, numeric = _exponents(claim, formulas, prover), _numeric_options(formulas)
     bases = [_base_options(base, exponents, prover) for base in _bases(claim, formulas)[:_MAX_FACTORS]]
     powers = [[ONE, TWO**size, number(4) ** size, number(256) ** size] for size in exponents]
     plain = [[option for option in options if not symbolic_exponents([option])] for options in bases]
-    templates = [[numeric], [*plain, numeric], [*plain, *powers, numeric], [*bases, *powers, numeric]]
+    named = [variable(name) for name in sorted(names_in(formulas) & claim.parameters & claim.sorts.constants.keys())]
+    first = [[ONE, total(named), total([ONE, *named])], numeric] if named else [numeric]
+    templates = [first, [*plain, numeric], [*plain, *powers, numeric], [*bases, *powers, numeric]]
     return [template for k, template in enumerate(templates) if template not in templates[:k]]
 
 
-def _first(templates: Sequence[list[Options]], attempt: Callable[[Term], Fact | None]) -> Found | None:
+def _first(templates: Sequence[list[Options]], prover: Prover, attempt: Callable[[Term], Fact | None]) -> Found | None:
+    if not prover.budget.tightens:
+        templates = [[options[-1:] for options in template] for template in templates]
     return next(filter(None, (_shrunk(template, attempt) for template in templates)), None)
 
 
 def _by_magnitudes(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
     templates = _templates(claim, prover, smaller, larger)
-    return _first(templates, lambda constant: prover.by_magnitudes(smaller <= constant * larger))
+    return _first(templates, prover, lambda constant: prover.by_magnitudes(smaller <= constant * larger))
 
 
 def _term_by_term(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
@@ -63,7 +67,8 @@ def _term_by_term(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> 
         parts.append(found)
     constant = total([constant for constant, _ in parts])
     constant = constant if constant.rational is None else number(constant.rational)
-    fact = prover.from_facts(smaller <= constant * larger, [fact for _, fact in parts])
+    atoms = [larger, *smaller.args, *[constant for constant, _ in parts]]
+    fact = prover.from_facts(smaller <= constant * larger, [fact for _, fact in parts], atoms)
     return fact and (constant, fact)
 
 
@@ -74,7 +79,7 @@ def _exactly(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found
     if prover.budget.thorough:
         with_parameters = _templates(claim, prover, smaller, larger)[1:2]
         templates += [[*[options[:-2] for options in template[:-1]], small] for template in with_parameters]
-    return _first(templates, lambda constant: prover.prove(smaller <= constant * larger))
+    return _first(templates, prover, lambda constant: prover.prove(smaller <= constant * larger))
 
 
 def _constant(factors: Sequence[Term]) -> Term:

@@ -134,6 +134,12 @@ def proof_only(search: Search) -> Iterator[Certificate | None]:
     yield search.proof()
 
 
+def truth_only(search: Search) -> Iterator[Certificate | None]:
+    """Where any constant will do."""
+    search.budget.tightens = False
+    yield search.proof()
+
+
 def contradiction_only(search: Search) -> Iterator[Certificate | None]:
     yield search.contradiction()
 

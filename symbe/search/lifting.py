@@ -78,7 +78,9 @@ def comparisons(context: Context, goal: Term, premises: Sequence[Term]) -> Itera
 def fixed_parts(context: Context, term: Term) -> list[Term]:
     """The largest real subterms that are not random and not plain numbers."""
     if context.sorts.is_random(term):
-        return [part for arg in term.args if term.op not in ("Ind", "at", *BINDERS) for part in fixed_parts(context, arg)]
+        return [
+            part for arg in term.args if term.op not in ("Ind", "at", *BINDERS) for part in fixed_parts(context, arg)
+        ]
     return [term] if term.names and not context.sorts.is_vector(term) else []
 
 

@@ -37,7 +37,9 @@ def find_path(space: Space) -> Certificate | None:
     bases = _bases(space, smaller, exponents | fixed)
     others = frozenset(space.free) - (smaller + larger).names  # it is simplest if these can stay as they are
     holds = dict.fromkeys([fixed | exponents | others, fixed | exponents])
-    candidates = chain.from_iterable(_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
+    candidates = chain.from_iterable(
+        _monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases
+    )
     if space.budget.thorough:
         moving = [name for name in space.free if name not in fixed and name in (smaller + larger).names]
         candidates = chain.from_iterable(_menu_paths(space, base, moving) for base in bases[:3])

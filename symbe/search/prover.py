@@ -12,7 +12,19 @@ from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.meaning import Context
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import BINDERS, FALSE, ONE, Term, call, fresh_name, names_in, substitute, subterms, total, variable
+from symbe.language.terms import (
+    BINDERS,
+    FALSE,
+    ONE,
+    Term,
+    call,
+    fresh_name,
+    names_in,
+    substitute,
+    subterms,
+    total,
+    variable,
+)
 from symbe.search import lifting
 from symbe.search.budget import Budget
 from symbe.search.relevance import atoms, essential, related
@@ -25,6 +37,13 @@ _MAX_DEPTH = 3  # of sums and expectations that are entered
 @lru_cache(maxsize=8192)
 def _is_plain(formula: Term) -> bool:
     return not any(atom.op in _QUANTIFIED for atom in atoms(formula))
+
+
+def _is_idle(premise: Term, box: Box) -> bool:
+    """Whether the ranges already say it, as they do of most conditions for a hypothesis to be defined."""
+    if premise.op == "!=":
+        return bool(box.decide(premise.args[0] < premise.args[1]) or box.decide(premise.args[1] < premise.args[0]))
+    return premise.op == "or" and any(map(box.decide, premise.args))
 
 
 def _attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
@@ -98,7 +117,8 @@ class Prover:
 
     def bearing_on(self, goal: Term) -> list[Term]:
         """The premises that the oracles get first."""
-        return essential(goal, self._premises)
+        box = self.box()
+        return essential(goal, [premise for premise in self._premises if not _is_idle(premise, box)])
 
     def _facts(self, formulas: Sequence[Term]) -> list[Fact]:
         return [self._known[formula] for formula in formulas]
@@ -125,8 +145,9 @@ class Prover:
         """Show that the premises cannot all hold."""
         return next(filter(None, self._oracles(FALSE, self._premises)), None)
 
-    def from_facts(self, goal: Term, given: list[Fact]) -> Fact | None:
-        return self._arithmetic(goal, given, "smt")
+    def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
+        """By arithmetic on these facts alone, without looking into the given atoms."""
+        return _attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
 
     def prove_with(self, goal: Term, part: Fact) -> Fact | None:
         """Prove a conjunction of which one part is already shown."""
@@ -255,7 +276,9 @@ class Prover:
         """With the names that stand for sums or expectations replaced, outside the goal's own."""
         equations = [formula.args for formula in self._premises if formula.op == "==" and formula.args[0].op == "name"]
         inside = names_in(atom for atom in atoms(goal) if atom.op != "name")
-        values = {name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside}
+        values = {
+            name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside
+        }
         return substitute(goal, values)
 
     def _by_lifting(self, goal: Term, form: Term) -> Fact | None:

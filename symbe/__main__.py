@@ -1,0 +1,3 @@
+from symbe.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Checked papers and tables as JSON, as plain text and as LaTeX."""
