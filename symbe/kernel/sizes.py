@@ -198,7 +198,7 @@ class Sizes:
             return parts[0]
         whole = Size(or_(*[part.positive for part in parts]), BOTTOM, self.script.declare())
         if len(parts) == 2:
-            self.script.require(_splits(whole, *parts))
+            self.script.require(_splits(whole, parts[0], parts[1]))
             return whole
         spread = self._log_of(len(parts))
         near = [and_(part.positive, f"(<= {whole.log} (+ {part.log} {spread}))") for part in parts]

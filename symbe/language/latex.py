@@ -8,46 +8,9 @@ from symbe.language.operators import DECLARATIONS, OPERATORS
 from symbe.language.terms import BIG_OPERATORS, Term
 from symbe.language.text import Level, level_of
 
-_GREEK = frozenset(
-    [
-        "alpha",
-        "beta",
-        "gamma",
-        "delta",
-        "epsilon",
-        "varepsilon",
-        "zeta",
-        "eta",
-        "theta",
-        "iota",
-        "kappa",
-        "lambda",
-        "mu",
-        "nu",
-        "xi",
-        "pi",
-        "rho",
-        "sigma",
-        "tau",
-        "upsilon",
-        "phi",
-        "varphi",
-        "chi",
-        "psi",
-        "omega",
-        "ell",
-        "Gamma",
-        "Delta",
-        "Theta",
-        "Lambda",
-        "Xi",
-        "Pi",
-        "Sigma",
-        "Upsilon",
-        "Phi",
-        "Psi",
-        "Omega",
-    ]
+_GREEK = re.compile(
+    "alpha|beta|(?:var)?epsilon|zeta|eta|iota|kappa|mu|nu|rho|tau|chi|varphi|ell"
+    "|[gG]amma|[dD]elta|[tT]heta|[lL]ambda|[xX]i|[pP]i|[sS]igma|[uU]psilon|[pP]hi|[pP]si|[oO]mega"
 )
 _ESCAPES = {
     **{special: "\\" + special for special in "#$%&_{}"},
@@ -66,7 +29,7 @@ def _greek_name(letter: str) -> str | None:
         return None
     name = words[-1].lower().replace("lamda", "lambda")
     name = name.capitalize() if "CAPITAL" in words else name
-    return name if name in _GREEK else None
+    return name if _GREEK.fullmatch(name) else None
 
 
 def _escaped_character(character: str) -> str:
@@ -76,7 +39,7 @@ def _escaped_character(character: str) -> str:
         return " "
     if character.isascii() and character.isprintable():
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     greek = _greek_name(character)
@@ -89,7 +52,7 @@ def escaped(words: str) -> str:
 
 
 def _word(word: str) -> str:
-    if word in _GREEK:
+    if _GREEK.fullmatch(word):
         return f"\\{word}"
     if len(word) == 1 and (greek := _greek_name(word)):
         return f"\\{greek}"

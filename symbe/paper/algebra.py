@@ -18,7 +18,7 @@ _ATOMS = (*OPAQUE, "Abs", "Ind")
 
 
 class Algebra:
-    """`box` gives the symbols their signs. A positive factor such as `D + 1` is a symbol too, so that it stays whole."""
+    """`box` gives the symbols their signs. A positive factor such as `D + 1` is a symbol too, to keep it whole."""
 
     def __init__(self, box: Box) -> None:
         self._box = box

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -54,6 +54,7 @@ class Checker:
         self._constants = {name: number(entry.value) for name, entry in paper.constants.items()}
         self.reset: frozenset[str] = frozenset()  # the constants that differ from the paper's
         self._choices: dict[Definition, Term] = {}
+        self._running: dict[tuple[Claim, Plan, bool], Callable[[], Outcome]] = {}
         self._checked: dict[Step, Checked] = {}
 
     def with_constants(self, values: Mapping[str, Term]) -> Checker:
@@ -80,7 +81,22 @@ class Checker:
         return other
 
     def decide(self, claim: Claim, plan: Plan, thorough: bool = True) -> Outcome:
-        return self.workers.start(claim, self.timeout, plan, thorough)()
+        return self._started(claim, plan, thorough)()
+
+    def _started(self, claim: Claim, plan: Plan, thorough: bool) -> Callable[[], Outcome]:
+        if (claim, plan, thorough) not in self._running:
+            self._running[claim, plan, thorough] = self.workers.start(claim, self.timeout, plan, thorough)
+        return self._running[claim, plan, thorough]
+
+    def look_ahead(self, steps: Iterable[Step]) -> None:
+        """Start the first attempt on each step, in the hope that the steps before it are proved.
+
+        Where one is not, the step's real claim differs from this one, and is decided afresh.
+        """
+        for step in steps:
+            if not step.trust:
+                premises = [self.premise(line, step.result, hoping=True) for line in self.named(step)]
+                self._started(self.claim(step.result, self.statement(step), step.cases, premises), proof_only, False)
 
     def filled(self, term: Term) -> Term:
         """With a number for each of the paper's constants."""
@@ -102,15 +118,16 @@ class Checker:
             return (line.source, *line.owed)
         return (line.check,) if isinstance(line, Definition) else (line,)
 
-    def premise(self, line: Line, result: Result) -> Premise:
+    def premise(self, line: Line, result: Result, hoping: bool = False) -> Premise:
         formal = [step for step in self.supports(line) if step.statement is not None]
-        proved = all(self.check(step).outcome.verdict is Verdict.PROVED for step in formal)
+        proved = all(not s.trust if hoping else self.check(s).outcome.verdict is Verdict.PROVED for s in formal)
         depends_on = line.depends_on if isinstance(line, Use) else result.depends_on
         return Premise(self.statement(line), line.cases, depends_on, proved)
 
     def claim(self, result: Result, statement: Term, cases: tuple[Term, ...], premises: Iterable[Premise]) -> Claim:
         """A `<~` premise gets a constant of its own, and one from another case becomes an implication."""
-        where, trusted = [*map(self.filled, (*result.where, *cases))], []
+        where = [*map(self.filled, (*result.where, *cases))]
+        trusted: list[Term] = []
         taken = set(result.names)
         for premise in premises:
             formula = premise.statement
@@ -178,7 +195,7 @@ class Checker:
         return Checked(claim, Outcome(verdict, reason, seconds=outcome.seconds), self.named(step))
 
     def consistency(self, result: Result) -> Outcome:
-        """An error if the hypotheses and trusted steps conflict. Otherwise a model of the hypotheses, if one is found."""
+        """An error if the hypotheses and trusted steps conflict; else a model of the hypotheses, if one is found."""
         facts = [self.premise(line, result) for line in self.standing(result.lines)]
         if not all(fact.proved for fact in facts):
             conflict = self.decide(self.claim(result, FALSE, (), facts), contradiction_only, thorough=False)

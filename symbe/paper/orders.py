@@ -11,7 +11,14 @@ from symbe.paper.deriving import ResultDeriver
 
 
 def dominated(within: ResultDeriver, smaller: Expr, larger: Expr) -> bool:
-    return within.shows(call("<~", within.algebra.term(smaller), within.algebra.term(larger)))
+    return smaller == larger or within.shows(call("<~", within.algebra.term(smaller), within.algebra.term(larger)))
+
+
+def no_worse(within: ResultDeriver, bound: Term, other: Term) -> bool:
+    """A quick test, term by term, of whether a bound is worth deriving."""
+    algebra = within.algebra
+    terms = [_without_parameters(within, monomial) for monomial in algebra.monomials(algebra.expr(bound))]
+    return all(dominated(within, term, algebra.expr(other)) for term in terms)
 
 
 def simplest(within: ResultDeriver, bound: Term, upper: bool = True) -> Term:

@@ -51,7 +51,7 @@ class Condition:
 def condition(
     label: str, *formulas: Formula, words: str = "", about: str = "", repaired: Erratum | None = None
 ) -> Condition:
-    """Hypotheses under one label. `words` says what the language cannot, of the formulas' names and those in `about`."""
+    """Hypotheses under one label. `words` says what formulas cannot, of their names and those in `about`."""
     reader = Reader()
     return Condition(label, (*reader.assumptions(formulas), *reader.implied), words, read_names(about), repaired)
 

@@ -125,6 +125,7 @@ def report(checker: Checker, results: Sequence[Result], progress: Progress = ite
     under = {result: _with_those_used(result) for result in results}
     needed = [result for result in checker.paper.results if any(result in used for used in under.values())]
     steps = [step for result in needed for step in result.steps if not (checker.as_printed and step.replaces)]
+    checker.look_ahead(steps)
     checked = {step: _checked_step(checker, step) for step in progress(steps)}
     models = {result: checker.consistency(result) for result in needed}
     own = {result: _supports(checker, result, checked, models[result]) for result in needed}

@@ -15,7 +15,7 @@ from symbe.language.text import to_text
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.checking import Checker
 from symbe.paper.deriving import Deriver, NotCarried, ResultDeriver
-from symbe.paper.orders import at_choices, balancing_choices, simplest
+from symbe.paper.orders import at_choices, balancing_choices, no_worse, simplest
 from symbe.paper.parts import Step
 from symbe.paper.report import Report
 from symbe.search.decide import consistency
@@ -146,7 +146,7 @@ class Tables:
         for name in within.choices:
             for value in balancing_choices(within, bound, variable(name)):
                 trial = {**chosen, name: value}
-                if within.shows(Term("<~", (at_choices(within, bound, within.choices | trial), best))):
+                if no_worse(within, at_choices(within, bound, within.choices | trial), best):
                     again = Deriver(checker.choosing(step.result, trial)).within(step.result)
                     with suppress(NotCarried):
                         rate = simplest(

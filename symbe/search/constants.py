@@ -16,6 +16,7 @@ from symbe.search.prover import Prover
 
 Options = list[Term]  # for one factor of the constant, from the plainest to the most generous
 _MAX_FACTORS = 12
+_BEYOND_MAGNITUDES = ("neg", "exp", "log", "floor", "ceiling", *OPAQUE)
 
 
 Found = tuple[Term, Fact]  # a constant, and the inequality with it
@@ -25,11 +26,20 @@ def find_constant(claim: Claim, prover: Prover) -> Found | None:
     """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
     prover.compare_atoms(smaller <= larger)
-    for method in (_by_magnitudes, _term_by_term, _exactly):
+    cancels = prover.budget.thorough or any(
+        part.op in _BEYOND_MAGNITUDES for part in _outside_exponents(smaller <= larger)
+    )
+    for method in (_by_magnitudes, _term_by_term, *[_exactly] * cancels):
         found = method(claim, prover, smaller, larger)
         if found and (fact := prover.prove_with(conclusion(claim, found[0]), found[1])):
             return found[0], fact
     return None
+
+
+def _outside_exponents(term: Term) -> Iterator[Term]:
+    yield term
+    for arg in term.args[:1] if term.op == "pow" else () if term.op in OPAQUE else term.args:
+        yield from _outside_exponents(arg)
 
 
 def _templates(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> list[list[Options]]:
@@ -69,7 +79,7 @@ def _term_by_term(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> 
     constant = constant if constant.rational is None else number(constant.rational)
     atoms = [larger, *smaller.args, *[constant for constant, _ in parts]]
     fact = prover.from_facts(smaller <= constant * larger, [fact for _, fact in parts], atoms)
-    return fact and (constant, fact)
+    return (constant, fact) if fact else None
 
 
 def _exactly(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:

@@ -66,7 +66,7 @@ class Search:
 
     def contradiction(self) -> Certificate | None:
         fact = self.prover.absurdity()
-        return fact and certify_contradiction(self.claim, fact)
+        return certify_contradiction(self.claim, fact) if fact else None
 
     def within_domain(self) -> Fact | None:
         return self.prover.prove(domain(self.statement))
@@ -79,7 +79,7 @@ class Search:
             found = find_constant(self.claim, self.prover)
             return found and certify_proof(self.claim, [definedness, found[1]], found[0])
         fact = self.prover.prove(conclusion(self.claim))
-        return fact and certify_proof(self.claim, [definedness, fact])
+        return certify_proof(self.claim, [definedness, fact]) if fact else None
 
     def refutation(self) -> Certificate | None:
         path = next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None

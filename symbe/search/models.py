@@ -169,7 +169,7 @@ def read_model(solver: Any) -> dict[str, Fraction]:
     """The numbers in z3's model, with an algebraic one replaced by a fraction near it."""
     model, numbers = solver.model(), {}
     for declaration in model.decls():
-        value = model[declaration] if not declaration.arity() else None
+        value = model[declaration]
         if z3.is_algebraic_value(value):
             value = value.approx(20)
         if z3.is_int_value(value) or z3.is_rational_value(value):

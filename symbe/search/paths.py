@@ -63,7 +63,8 @@ def _monomial_paths(space: Space, base: Point, smaller: Term, larger: Term, held
     """Scale each variable by a power of `t`. The degrees solve a linear problem, in which a sum is its largest term."""
     start = {name: number(value) for name, value in base.items()}
     unknowns = {name: f"k{position}" for position, name in enumerate(space.free) if name not in held and base[name]}
-    at_base, lines, degrees = box_of((), Sorts()), [f"(declare-const {k} Int)" for k in unknowns.values()], {}
+    at_base, lines = box_of((), Sorts()), [f"(declare-const {k} Int)" for k in unknowns.values()]
+    degrees: dict[Term, str] = {}
 
     def degree(term: Term) -> str:
         if term.names.isdisjoint(unknowns):

@@ -30,6 +30,7 @@ from symbe.search.budget import Budget
 from symbe.search.relevance import atoms, essential, related
 
 _QUANTIFIED = ("forall", "surely", "finite")
+_FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
 _MAX_INDICES = 8
 _MAX_DEPTH = 3  # of sums and expectations that are entered
 
@@ -257,13 +258,13 @@ class Prover:
         if powers:
             yield self._magnitudes(goal, given)
         yield self._arithmetic(goal, given)
-        if congruences := lifting.congruences(self.context, [goal, *premises]):
-            yield self._arithmetic(goal, given + congruences, "smt")
         if exponents and not powers:
             yield self._magnitudes(goal, given)
-        if self.budget.thorough or not self._depth:
+        if self.budget.thorough or (len(premises) <= _FEW and not self._depth):
             integers = any(part.op in ("integer", "floor", "ceiling") for part in parts)
-            yield self._arithmetic(goal, given, "smt", integers)
+            congruences = lifting.congruences(self.context, [goal, *premises])
+            yield self._arithmetic(goal, given + congruences, "smt") if congruences or not integers else None
+            yield self._arithmetic(goal, given + congruences, "smt", integers) if integers else None
 
     def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:
         self._depth += 1
