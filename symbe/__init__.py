@@ -20,11 +20,18 @@ __all__ = [
     "explain", "latex", "lesssim", "load_paper", "pending", "prove", "prove_all", "rates", "repair", "step",
     "to_latex", "to_sympy", "to_text",
 ]  # fmt: skip
-_MODULES = ("errors", "search.outcome", "paper.parts", "paper.loading", "api", "language.symbolic")
+_HOMES = {
+    "errors": ["InputError"],
+    "language.symbolic": ["lesssim"],
+    "paper.authoring": ["Paper"],
+    "paper.loading": ["load_paper"],
+    "paper.parts": ["assumed", "cited", "condition", "erratum", "pending", "repair", "step"],
+    "search.outcome": ["Outcome", "Verdict"],
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'symbe' has no attribute {name!r}")
-    modules = (import_module(f"symbe.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    home = next((module for module, names in _HOMES.items() if name in names), "api")
+    return getattr(import_module(f"symbe.{home}"), name)

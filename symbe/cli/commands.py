@@ -2,12 +2,11 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from symbe import api
 from symbe.cli import display
@@ -18,39 +17,29 @@ from symbe.paper.report import NEEDS_REPAIR, same_ref
 from symbe.search.decide import DEFAULT_TIMEOUT
 from symbe.search.outcome import Verdict
 
-app = typer.Typer(
-    help="Check the inequality chains of a theory paper, and derive its rates and constants.\n\n"
-    "Exit status: 0 all stands; 1 something is refuted and unrepaired; 2 bad input; 3 something is unknown.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["--help"]},
+paper_argument = click.argument("paper", required=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+timeout_option = click.option("--timeout", default=DEFAULT_TIMEOUT, show_default=True, help="Seconds for each claim.")
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a cited constant, or fix a variable."
 )
-
-PaperArgument = Annotated[str | None, typer.Argument(help="A Python file or package. The bundled paper by default.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Timeout = Annotated[float, typer.Option(help="Seconds for each claim.")]
-Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a cited constant, or fix a variable.")
-]
 
 _STATUSES = {Verdict.ERROR: 2, Verdict.REFUTED: 1, NEEDS_REPAIR: 1, Verdict.UNKNOWN: 3}  # the first that applies wins
 
 
-def _exit(kinds: Iterable[str]) -> typer.Exit:
+def _exit(kinds: Iterable[str]) -> SystemExit:
     found = set(kinds)
-    return typer.Exit(next((status for kind, status in _STATUSES.items() if kind in found), 0))
+    return SystemExit(next((status for kind, status in _STATUSES.items() if kind in found), 0))
 
 
-def _exit_of_tables(tables: api.Tabulated) -> typer.Exit:
+def _exit_of_tables(tables: api.Tabulated) -> SystemExit:
     stuck = any(row.terms["derived"] is None for row in (*tables.rates, *tables.constants))
     return _exit([*tables.report.kinds, *[Verdict.UNKNOWN] * stuck])
 
 
-def _settings(entries: list[str] | None) -> dict[str, str]:
+def _settings(entries: Sequence[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for entry in entries or ():
+    for entry in entries:
         name, _, value = (part.strip() for part in entry.partition("="))
         if not (name and value):
             raise InputError(f"--set takes NAME=VALUE, and got {entry!r}")
@@ -59,20 +48,38 @@ def _settings(entries: list[str] | None) -> dict[str, str]:
     return settings
 
 
+@click.group()
+@click.version_option(package_name="symbe")
+def app() -> None:
+    """Check the inequality chains of a theory paper, and derive its rates and constants.
+
+    PAPER is a Python file or package, and defaults to the bundled paper.
+
+    Exit status: 0 all stands; 1 something is refuted and unrepaired; 2 bad input; 3 something is unknown.
+    """
+
+
 @app.command(context_settings={"ignore_unknown_options": True})  # a claim may start with a minus sign
+@click.argument("claim", required=False)
+@click.option("--where", multiple=True, help="An assumption. Repeat it for more.")
+@click.option("--depends-on", multiple=True, metavar="A,B", help="What the constant of <~ may depend on.")
+@click.option("--file", type=Path, help="A JSON Lines file of claims.")
+@click.option("--derivation", is_flag=True, help="Print the kernel's derivation.")
+@timeout_option
+@json_option
 def prove(
-    claim: Annotated[str | None, typer.Argument(help='Such as "d/n <~ sqrt(d/n)".')] = None,
-    where: Annotated[list[str] | None, typer.Option(help="An assumption. Repeat it for more.")] = None,
-    depends_on: Annotated[list[str] | None, typer.Option(help="What the constant of <~ may depend on: a,b.")] = None,
-    file: Annotated[Path | None, typer.Option(help="A JSON Lines file of claims.", readable=False)] = None,
-    derivation: Annotated[bool, typer.Option("--derivation", help="Print the kernel's derivation.")] = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    as_json: Json = False,
+    claim: str | None,
+    where: Sequence[str],
+    depends_on: Sequence[str],
+    file: Path | None,
+    derivation: bool,
+    timeout: float,
+    as_json: bool,
 ) -> None:
-    """Prove or refute one claim, or each in a file."""
+    """Prove or refute a claim such as "d/n <~ sqrt(d/n)", or each claim in a file."""
     if (claim is None) == (file is None) or (file and (where or depends_on)):
         raise InputError("give a claim, with --where and --depends-on, or --file alone")
-    single = {"claim": claim, "where": where or (), "depends_on": depends_on or ()}
+    single = {"claim": claim, "where": where, "depends_on": depends_on}
     entries = read_claim_file(file) if file else [Entry(1, 1, single)]
     verdicts = []
     outcomes = api.prove_all([entry.claim for entry in entries], timeout)
@@ -91,13 +98,12 @@ def prove(
 
 
 @app.command()
-def check(
-    paper: PaperArgument = None,
-    only: Annotated[str | None, typer.Option(metavar="REF", help="Check this result alone.")] = None,
-    as_printed: Annotated[bool, typer.Option("--as-printed", help="Ignore the repairs.")] = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    as_json: Json = False,
-) -> None:
+@paper_argument
+@click.option("--only", metavar="REF", help="Check this result alone.")
+@click.option("--as-printed", is_flag=True, help="Ignore the repairs.")
+@timeout_option
+@json_option
+def check(paper: str | None, only: str | None, as_printed: bool, timeout: float, as_json: bool) -> None:
     """Check every step of a paper."""
     report = api.check(paper, only, as_printed, timeout, display.progress)
     if as_json:
@@ -108,13 +114,12 @@ def check(
 
 
 @app.command()
-def explain(
-    ref: Annotated[str, typer.Argument(help='A result or a link, such as "Theorem 2.1" or "(4.24)".')],
-    paper: PaperArgument = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    as_json: Json = False,
-) -> None:
-    """Show the derivation or witness of a step, or what a result rests on."""
+@click.argument("ref")
+@paper_argument
+@timeout_option
+@json_option
+def explain(ref: str, paper: str | None, timeout: float, as_json: bool) -> None:
+    """Show a step's derivation or witness, or what a result rests on. REF is such as "(4.24)" or "Theorem 2.1"."""
     report = api.check(paper, ref, timeout=timeout, progress=display.progress)
     whole = any(same_ref(result.ref, ref) for result in report.results)
     steps = report.steps if whole else report.steps_called(ref)
@@ -127,38 +132,41 @@ def explain(
 
 
 @app.command()
-def rates(
-    paper: PaperArgument = None, settings: Settings = None, timeout: Timeout = DEFAULT_TIMEOUT, as_json: Json = False
-) -> None:
+@paper_argument
+@set_option
+@timeout_option
+@json_option
+def rates(paper: str | None, settings: Sequence[str], timeout: float, as_json: bool) -> None:
     """Print each rate: as printed, as derived from the chain, and at the best free choices."""
     tables = api.tabulate(paper, _settings(settings), timeout, display.progress, constants=False)
     if as_json:
-        display.print_json(list(map(records.row_record, tables.rates)))
+        display.print_json(list(map(records.rate_record, tables.rates)))
     else:
         display.print_rates(tables.rates)
     raise _exit_of_tables(tables)
 
 
 @app.command()
-def constants(
-    paper: PaperArgument = None, settings: Settings = None, timeout: Timeout = DEFAULT_TIMEOUT, as_json: Json = False
-) -> None:
+@paper_argument
+@set_option
+@timeout_option
+@json_option
+def constants(paper: str | None, settings: Sequence[str], timeout: float, as_json: bool) -> None:
     """Print each explicit constant, as printed and as derived, and what each C depends on."""
     tables = api.tabulate(paper, _settings(settings), timeout, display.progress, rates=False)
     if as_json:
-        display.print_json(list(map(records.row_record, tables.constants)))
+        display.print_json(list(map(records.constant_record, tables.constants)))
     else:
         display.print_constants(tables.constants)
     raise _exit_of_tables(tables)
 
 
 @app.command()
-def latex(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write into.")],
-    paper: PaperArgument = None,
-    settings: Settings = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-) -> None:
+@paper_argument
+@click.option("-o", "--output", type=Path, required=True, metavar="DIR", help="The folder to write into.")
+@set_option
+@timeout_option
+def latex(paper: str | None, output: Path, settings: Sequence[str], timeout: float) -> None:
     """Write the rates and the constants as LaTeX tables."""
     tables = api.tabulate(paper, _settings(settings), timeout, display.progress, folder=output)
     print(*tables.files, sep="\n")

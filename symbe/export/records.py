@@ -1,14 +1,18 @@
 """The JSON records of the command line. Every formula in them is in the text form."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symbe.language.terms import Term
 from symbe.language.text import to_text
 from symbe.paper.report import CheckedResult, CheckedStep, Report
-from symbe.paper.tables import LedgerEntry, Rate, Row
 from symbe.search.outcome import Outcome
+
+if TYPE_CHECKING:
+    from symbe.paper.tables import LedgerEntry, Rate, Row
 
 Record = dict[str, Any]
 
@@ -64,12 +68,15 @@ def explanation_record(results: Sequence[CheckedResult], steps: Sequence[Checked
     return {"results": list(map(result_record, results)), "steps": explained}
 
 
-def row_record(row: Row) -> Record:
-    record: Record = {"ref": row.ref, **({"case": row.case} if isinstance(row, Rate) else {})}
-    record |= {"name": row.name} if isinstance(row, LedgerEntry) else {}
-    record |= {column: _text(term) for column, term in row.terms.items()}
-    if isinstance(row, Rate):
-        record["best_at"] = {name: to_text(value) for name, value in row.choices.items()}
-    if isinstance(row, LedgerEntry):
-        record |= {"multiplies": _text(row.multiplies)} if row.depends_on is None else {"depends_on": row.depends_on}
-    return record | {"status": row.status} | ({"note": row.note} if row.note else {})
+def _row_record(row: Row, **extra: Any) -> Record:
+    bounds = {column: _text(term) for column, term in row.terms.items()}
+    return {"ref": row.ref, **extra, **bounds, "status": row.status, **({"note": row.note} if row.note else {})}
+
+
+def rate_record(rate: Rate) -> Record:
+    return _row_record(rate, case=rate.case) | {"best_at": {name: to_text(x) for name, x in rate.choices.items()}}
+
+
+def constant_record(entry: LedgerEntry) -> Record:
+    subject: Record = {"multiplies": _text(entry.multiplies), "depends_on": entry.depends_on}
+    return _row_record(entry, name=entry.name) | {key: value for key, value in subject.items() if value is not None}

@@ -146,6 +146,9 @@ def _checked_step(checker: Checker, step: Step) -> CheckedStep:
     if outcome.verdict is Verdict.REFUTED and checked.claim is not None:
         opaque = rests_on_words(step.result, checked.claim)
         outcome = replace(outcome, message="does not follow from the facts before it" if opaque else "false")
+        if step.trust:
+            hint = "if a name in it has a meaning of its own, give it `words` and `about` in a condition"
+            outcome = replace(outcome, message=f"false as typed; {hint}")
     faulty = bool(mended or (step.replaced and outcome.verdict is not Verdict.PROVED))
     erratum = mended or step.replaced or step.replaces
     repaired = faulty and not checker.as_printed
