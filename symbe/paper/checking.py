@@ -22,7 +22,7 @@ from symbe.language.terms import (
 )
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Definition, Line, Step, Use
-from symbe.search.decide import Plan, any_verdict, consistency, contradiction_only, faults_only, proof_only
+from symbe.search.decide import Plan, consistency, contradiction_only, faults_only, in_doubt, proof_only
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.workers import Workers
 
@@ -170,7 +170,7 @@ class Checker:
         """A proof is tried from the named premises first. A witness must meet every earlier fact."""
         seconds = 0.0
         for thorough in (False, True):
-            for plan in (proof_only, any_verdict):
+            for plan in (proof_only, in_doubt):
                 lines = self.named(step) if plan is proof_only else self.standing(step.earlier)
                 claim = self._claim_from(step, lines)
                 outcome = self.decide(claim, plan, thorough)

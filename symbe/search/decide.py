@@ -112,20 +112,24 @@ class Search:
 Plan = Callable[[Search], Iterator[Certificate | None]]
 
 
-def any_verdict(search: Search) -> Iterator[Certificate | None]:
-    """For a step whose premises are checked for consistency elsewhere."""
+def _any_verdict(search: Search, *attempts: Callable[[], Certificate | None]) -> Iterator[Certificate | None]:
     if not search.within_domain():
         yield search.point(Finding.UNDEFINED)
         return
     yield search.point(Finding.REFUTED, solve=False)
-    yield search.proof()
-    yield search.refutation()
+    for attempt in attempts:
+        yield attempt()
+
+
+def in_doubt(search: Search) -> Iterator[Certificate | None]:
+    """For a step that its named premises did not prove. Consistency is checked once for its whole result."""
+    yield from _any_verdict(search, search.refutation, search.proof)
 
 
 def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
     if search.has_model or search.model():
-        yield from any_verdict(search)
+        yield from _any_verdict(search, search.proof, search.refutation)
     else:
         yield search.contradiction()
 
