@@ -19,18 +19,20 @@ def box_of(premises: tuple[Term, ...], sorts: Sorts) -> Box:
     box = Box(sorts, {}, frozenset(part for premise in premises for part in conjuncts(premise)))
     relations = [part for premise in premises for part in conjuncts(premise) if part.op in ("<=", "<", "==")]
     for _ in range(_ROUNDS):
-        if not sum(box.learn(relation) for relation in relations):
+        if not sum(box._learn(relation) for relation in relations):
             break
     return box
 
 
 class Box:
+    """The rules share each box with the search, so no public method may change one."""
+
     def __init__(self, sorts: Sorts, bounds: dict[Term, Interval], truths: frozenset[Term]) -> None:
         self._sorts, self._bounds, self._truths = sorts, bounds, truths
         self._integers = {truth.args[0] for truth in truths if truth.op == "integer"}
         self._ranges: dict[Term, Interval] = {}
 
-    def learn(self, relation: Term) -> bool:
+    def _learn(self, relation: Term) -> bool:
         """Narrow each side of a premise by the range of the other. Returns whether anything changed."""
         left, right = relation.args
         low, high, strict = self.range(left), self.range(right), relation.op == "<"

@@ -8,7 +8,7 @@ from dataclasses import InitVar, dataclass
 from symbe.kernel.meaning import Context
 from symbe.language.operators import REAL, TRUTH, Sort
 from symbe.language.sorts import SortError
-from symbe.language.terms import Term, call, instance, names_in, variable
+from symbe.language.terms import Term, call, instance, names_in, subterms, variable
 
 _SEAL = object()
 
@@ -42,6 +42,9 @@ def require_sort(context: Context, term: Term, sort: Sort) -> None:
         context.sorts.expect(term, sort)
     except SortError as error:
         raise Refused(str(error)) from None
+    for node in subterms(term):  # the rules read these two by position
+        require(node.op != "integer" or len(node.args) == 1, "integer(...) of several terms must be unfolded")
+        require(node.op != "forall" or node.args[0].op == "implies", "a forall needs a condition")
 
 
 def _derived(context: Context, formula: Term, rule: str, premises: Sequence[Fact] = ()) -> Fact:
@@ -85,7 +88,7 @@ def part(fact: Fact, formula: Term) -> Fact:
 
 def at_index(universal: Term, index: Term) -> Term:
     """What a `forall` says of one index."""
-    require(universal.op == "forall", "this is not a forall")
+    require(universal.op == "forall" and universal.args[0].op == "implies", "this is not a forall with a condition")
     condition, body = instance(universal, index).args
     return call("implies", call("and", call("integer", index), condition), body)
 

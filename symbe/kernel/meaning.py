@@ -36,13 +36,16 @@ from symbe.language.terms import (
 
 @lru_cache(maxsize=4096)
 def unfolded(term: Term) -> Term:
-    """The term without notation: no `P`, `Var`, `Lp`, chain, `>=`, `>` or `>~`."""
+    """The term without notation: no `P`, `Var`, `Lp`, chain, `>=`, `>` or `>~`.
+
+    `finite(x)` says that `x` is a real number, and is spelt out as `defined(x)`.
+    """
     return rewritten(term, _unfold)
 
 
 def _unfold(node: Term) -> Term:
     if node.op == "finite":
-        return finiteness(node.args[0])
+        return defined(node.args[0])
     unfolds = OPERATORS[node.op].unfolds if node.op in OPERATORS else None
     node = unfolds(*node.args) if unfolds else node
     return equal(node.args[0], node.args[0]) if node.op == "<" and node.args[1] is INFINITY else node

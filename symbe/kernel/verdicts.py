@@ -98,6 +98,7 @@ def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term 
     context, values, rate = Context(), dict(witness.values), None
     if witness.start is not None and growth is not None:
         require(finding is Finding.REFUTED and claim.is_order, "a path can only refute an order")
+        require(isinstance(witness.start, int), "a path starts at a whole number")
         require(_is_unbounded(growth), "the ratio is not unbounded by its form")
         fixed = (claim.parameters | claim.sorts.constants.keys()) & values.keys()
         require(not any(values[name].names for name in fixed), "the path moves what the constant may depend on")

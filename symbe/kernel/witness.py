@@ -15,6 +15,7 @@ from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
+    BINDERS,
     ONE,
     TRUE,
     Term,
@@ -22,6 +23,7 @@ from symbe.language.terms import (
     both,
     call,
     equal,
+    fresh_name,
     instance,
     number,
     product,
@@ -58,6 +60,9 @@ class Shape:
         @cache
         def visit(term: Term, outcome: int) -> Sequence[Term]:
             op, args = term.op, term.args
+            if op in BINDERS and term.leaf in self.sorts.structured:  # a renamed index can take a declared name
+                index = fresh_name(term.leaf, self.sorts.structured | args[0].names)
+                return visit(Term(op, (instance(term, variable(index)), *args[1:]), index), outcome)
             if op in ("name", "at") or not args:
                 return self.coordinates(term.leaf, outcome) if term.names else [term]
             if op in ("E", "surely"):
