@@ -165,6 +165,7 @@ def check(claim, witness, finding=REFUTED, growth=None):
         (REFUTED, "Sum(i, (i, 5, n)) < 0", [], "n = 2", "n = 11/2"),
         (REFUTED, "Product(i, (i, 1, n)) <= 2^n", [], "n = 4", "n = 3"),
         (REFUTED, "Sum(x, (i, 1, n)) < 0", [], "x = 1; n = -5", "x = -1; n = 10^9"),
+        (REFUTED, "Sum(1, (i, 1, n)) < 10^9", [], "n = 10^9", "n = 10^9 - 1"),
         (REFUTED, "Sum(Sum(j, (j, 1, i)), (i, 1, j)) != 10", [], "j = 3", "j = 4"),
         (REFUTED, "a(1) <= 0", ["sequence(a)", "forall(k >= 1, a(k + 1) <= a(k)^2)"], "a = 1", "a = 1/2"),
         (UNDEFINED, "log(x) <= x", ["x >= 0"], "x = 0", "x = 1"),
