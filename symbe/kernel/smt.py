@@ -92,6 +92,7 @@ class Arithmetic:
         self.box, self._integers = box, integers
         self._lines: list[str] = []
         self.values: dict[Term, str] = {}
+        self.unknowns: dict[Term, str] = {}  # the names to look up in a model
         self._shared: dict[object, str] = {}
 
     @staticmethod
@@ -149,24 +150,37 @@ class Arithmetic:
             return compare(op, *args)
         if op in ("<", "!="):
             return not_(compare("<=" if op == "<" else "==", args[1], args[0]))
-        if op == "integer" and self._integers:
-            return f"(is_int {self.value(args[0])})"
         if op == "integer" and (known := self.box.decide(formula)) is not None:
             return TOP if known else BOTTOM
+        if op == "integer" and self._integers:
+            return self.once(formula, lambda: self._is_whole(self.value(args[0])))
         return self.once(formula, lambda: self.declare("Bool"))
 
+    def _is_whole(self, value: str) -> str:
+        floor = f"(to_real {self.declare('Int')})"
+        self.require(f"(and (<= {floor} {value}) (< {value} (+ {floor} 1.0)))")
+        return f"(= {value} {floor})"
+
     def _compare(self, op: str, left: Term, right: Term) -> str:
-        return f"({'=' if op == '==' else op} {self.value(left)} {self.value(right)})"
+        x, y = self.value(left), self.value(right)
+        if self._integers and self.box.is_integer(left) and self.box.is_integer(right):  # z3 can miss this gap
+            self.require(f"(or (= {x} {y}) (<= (+ {x} 1.0) {y}) (<= (+ {y} 1.0) {x}))")
+        return f"({'=' if op == '==' else op} {x} {y})"
 
     def value(self, term: Term) -> str:
         if term not in self.values:
             polynomial = self._polynomial(term)
-            self.values[term] = self.define(polynomial) if polynomial else self.declare()
+            self.values[term] = self.define(polynomial) if polynomial else self._unknown(term)
             if not polynomial:
                 self.require(self.confine(self.values[term], self.box.range(term)))
                 law = OPERATORS[term.op].law(term, *term.args) if term.args else TRUE
                 self.require(self.formula(law))
         return self.values[term]
+
+    def _unknown(self, term: Term) -> str:
+        whole = self._integers and self.box.is_integer(term)
+        self.unknowns[term] = name = self.declare("Int" if whole else "Real")
+        return f"(to_real {name})" if whole else name
 
     def _polynomial(self, term: Term) -> str | None:
         op, args = term.op, term.args

@@ -24,7 +24,11 @@ class Claim:
 
     def __post_init__(self) -> None:
         for premise in self.premises:
-            self.sorts.check_assumption(premise)
+            try:
+                self.sorts.check_assumption(premise)
+            except SortError as error:
+                error.within = premise
+                raise
         self.sorts.check_claim(self.statement)
         for name in self.depends_on:
             if name in self.sorts.structured:

@@ -13,14 +13,14 @@ MAX_LENGTH = 100_000
 MAX_DEPTH = 100
 MAX_DIGITS = 1_000
 
-FUNCTIONS = frozenset(op for op in (*OPERATORS, *DECLARATIONS) if op.isalpha()) - {
+FUNCTIONS = frozenset(op for op in (*OPERATORS, *DECLARATIONS) if op.isidentifier()) - {
     *("pi", "oo", "add", "mul", "neg", "div", "pow", "at", "chain", "and", "or", "not")
 }
 RESERVED = ("pi", "oo", "and", "or", "not")
 
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[A-Za-z_Α-Ωα-ωµϵϕ][A-Za-z0-9_Α-Ωα-ωµϵϕ]*)"
+    r"|(?P<name>[A-Za-z_Α-Ωα-ωµϵϕℓ][A-Za-z0-9_Α-Ωα-ωµϵϕℓ]*)"
     r"|(?P<sign>\*\*|[<>=!]=|[<>]~|\S)"
 )
 _SPELLINGS = {

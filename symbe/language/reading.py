@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from symbe.errors import InputError, pointing_at, suggestion
+from symbe.errors import InputError, pointing_at
 from symbe.language.claims import Claim
 from symbe.language.operators import OPERATORS
 from symbe.language.parser import Parsed, parse
@@ -71,7 +71,7 @@ class Reader:
         try:
             yield
         except SortError as error:
-            for parsed in self._parsed:
+            for parsed in [parsed for parsed in self._parsed if error.within in parsed.places] + self._parsed:
                 if error.term is not None and error.term in parsed.places:
                     raise pointing_at(str(error), parsed.source, *parsed.places[error.term]) from None
             raise InputError(f"{error}\n  {error.term}") from None
@@ -96,9 +96,6 @@ def read_claim(statement: Formula, where: Formula | Iterable[Formula] = (), depe
     goal, *assumptions = [reader.term(statement), *reader.assumptions(where)]
     assumptions += reader.implied
     names = read_names(depends_on)
-    for name in names:
-        if name not in reader.known and (hint := suggestion(name, reader.known)):
-            raise InputError(f"depends_on names {name}, which the claim does not have.{hint}")
     goal, *assumptions = _with_plain_constants([goal, *assumptions])
     with reader.pointing_at_errors():
         return Claim(goal, tuple(assumptions), names)

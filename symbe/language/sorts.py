@@ -10,7 +10,7 @@ from symbe.language.operators import DECLARATIONS, OPERATORS, REAL, TRUTH, VECTO
 from symbe.language.parser import FUNCTIONS
 from symbe.language.terms import BINDERS, FALSE, TRUE, Term
 
-_AVERAGES = ("E", "P", "Var", "Lp", "surely", "finite")
+_AVERAGES = ("E", "P", "Var", "Lp", "surely")
 _LINEAR = ("neg", "div", "E", "Sum", "finite")  # their first argument may be a vector
 
 
@@ -20,6 +20,7 @@ class SortError(InputError):
     def __init__(self, message: str, term: Term | None = None) -> None:
         super().__init__(message)
         self.term = term
+        self.within: Term | None = None  # the formula that was being checked
 
 
 def sorts_taken(term: Term) -> tuple[Sort, ...]:
@@ -127,11 +128,15 @@ class Sorts:
             raise SortError(f"{name} is a sequence, and needs an index, as in {name}(k)", term)
         if op == "at" and name not in self.sequences:
             hint = suggestion(name, FUNCTIONS) if len(name) > 2 else " Did you mean log?" if name == "ln" else ""
+            if name in self.constants:
+                raise SortError(f"{name} is a constant: write it bare, or with the variables of its declaration", term)
             raise SortError(
                 f"{name} is not a function or a declared sequence."
                 + (hint or f" Assume sequence({name}), or write {name}*(...) for a product."),
                 term,
             )
+        if op in BINDERS and (varying := [k for k in self.constants if name in self.constants[k] and k in term.names]):
+            raise SortError(f"the constant {varying[0]} cannot depend on the index {name}", term)
         if op in BINDERS and (name in self.structured or name in self.constants):
             raise SortError(f"the index {name} is already declared as something else", term)
 

@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 
 BIG_OPERATORS = ("Sum", "Product", "Integral")
 BINDERS = (*BIG_OPERATORS, "forall")  # each binds its `leaf` in its first argument
-RELATIONS = ("<=", "<", ">=", ">", "==", "!=", "<~", ">~")
+UPWARDS, DOWNWARDS, ORDERS = ("<=", "<", "<~"), (">=", ">", ">~"), ("<~", ">~")
+RELATIONS = (*UPWARDS, *DOWNWARDS, "==", "!=")
 MAX_BITS = 12_000  # of a numerator or denominator that is handled exactly
 
 _shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()

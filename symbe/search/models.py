@@ -142,7 +142,7 @@ class Space:
             if solver is not None and solver is not True:
                 model = read_model(solver)
                 yield {
-                    name: model.get(script.values.get(variable(name), ""), fixed.get(name, self.choices[name][0]))
+                    name: model.get(script.unknowns.get(variable(name), ""), fixed.get(name, self.choices[name][0]))
                     for name in self.free
                 }
 

@@ -170,7 +170,6 @@ def test_almost_surely_refuses_an_event(event):
         facts.almost_surely(given(event))
 
 
-@pytest.mark.xfail(strict=True, reason="Sorts.is_random takes every finite(...) for a statement that is not random")
 def test_convergence_of_a_random_series_is_an_event():
     with pytest.raises(Refused, match="only on an event"):
         facts.almost_surely(facts.assume(CONTEXT, call("finite", read("Sum(X^i, (i, 0, oo))"))))

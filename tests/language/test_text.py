@@ -78,6 +78,8 @@ def test_pasted_signs_read_as_typed_ones():
         ("x + 1", [], "expected a relation", "x + 1"),
         ("x <= 1", ["x <~ y"], "constant(K", "x <~ y"),
         ("x <= 1", ["independent(X, Y)"], "random(X)", "X"),
+        ("norm(u) == 1", ["vector(u)", "2*u == -u"], "found a vector", "2*u"),
+        ("Sum(K, (k, 1, 2)) <~ 1", ["constant(K, k)"], "cannot depend on the index", "Sum(K, (k, 1, 2))"),
         ("Sum(i, i, 1, n) <= 1", [], "(i, 1, n)", "i"),
         ("__import__('os') <= 1", [], "expected a number", "'"),
     ],

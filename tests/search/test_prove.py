@@ -17,6 +17,7 @@ N = ["integer(n)", "n >= 1"]
         ("(a + b)^2 == a^2 + b^2", [], "refuted"),
         ("n <= n^2", ["integer(n)"], "proved"),
         ("n <= n^2", [], "refuted"),
+        ("m + 1 <= n", ["integer(m, n)", "m < n"], "proved"),
         # monotone congruence through opaque terms, and substitution of premises
         ("exp(sqrt(x)) + log(x) <= exp(sqrt(y)) + log(y)", ["0 < x <= y"], "proved"),
         ("x^p <= y^p", ["0 < x <= y", "p >= 0"], "proved"),
