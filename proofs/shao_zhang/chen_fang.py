@@ -8,7 +8,7 @@ SOURCE = "Chen and Fang, the paper's reference [10], Proposition 2.5 and Theorem
 
 paper.constant("chen_fang", 115, ref="(4.2)")
 
-# Both are stated for every set A^eps, which is convex too.
+# The paper states both for A, and applies them to sets A^eps, which are convex too. They are typed for those.
 normal_approximation = paper.result("(4.2)", given=[SUMMANDS, CONVEX_SET, "finite(eps)"]).states(
     "Abs(P(rhoW <= eps) - P(rhoZ <= eps)) <= chen_fang*sqrt(d)*gamma", by=cited(SOURCE)
 )

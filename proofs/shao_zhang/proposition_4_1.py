@@ -56,11 +56,13 @@ proposition.introduce(
 stein = proposition.step("E(dot(W, g)) == H1 + H2", pending("the sums H1 and H2, which need g as a function"), "(4.12)")
 
 h2_size = proposition.step(
-    f"Abs(H2) <= {STABILITY}", pending("the Lipschitz bounds (4.13)–(4.15) on g", CORNERS), "(4.15)", printed=False
+    f"Abs(H2) <= {STABILITY}", [pending("the Lipschitz bounds (4.13)–(4.15) on g"), CORNERS], "(4.16)", printed=False
 )
 h2_above = proposition.step(f"H2 <= {STABILITY}", h2_size, "(4.16)")
 
-h1_below = proposition.step("H1 >= 3/4*R", pending("the sum R, and the repair of (4.15) at each xi(i)"), "(4.17)")
+h1_below = proposition.step(
+    "H1 >= 3/4*R", [pending("the sum R, and the repair of (4.15) at each xi(i)"), CORNERS], "(4.17)"
+)
 
 THIRD = "Sum(E(norm(xi(i))^3), (i, 1, n))"
 SMALL = "Sum(E(norm(xi(i))^4*Ind(norm(xi(i)) <= 4*gamma)), (i, 1, n))"

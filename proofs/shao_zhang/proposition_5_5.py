@@ -1,6 +1,6 @@
 """Proposition 5.5: the moment bounds for a Z-estimator, and the conditions (B1)–(B3)."""
 
-from symbe import condition, pending
+from symbe import condition, erratum, pending
 
 from .setting import paper
 
@@ -14,7 +14,8 @@ MODEL = condition(
     "sequence(xi)",
     "vector(xi)",
     "random(xi)",
-    words="the estimator solves (3.11) from n observations, in a parameter space of dimension d and diameter D",
+    words="the estimator solves (3.11) from n independent observations of one law, in a parameter space of "
+    "dimension d and diameter D",
 )
 B1 = condition("(B1)", "mu > 0", "c1 > 0", "lambda1 > 0", words="Psi is strongly monotone and smooth: (3.12), (3.13)")
 B2 = condition("(B2)", "c2 > 0", words="h is Lipschitz in the parameter, with a p-th moment: (3.14), (3.15)")
@@ -23,7 +24,7 @@ B3 = condition(
     "c3 > 0",
     "lambda2 > 0",
     "Lp(norm(xi(1)), p) <= c3*sqrt(d)",
-    words="the scores xi(i) have a covariance Sigma whose least eigenvalue is at least lambda2: (3.16)",
+    words="the scores xi(i) have a covariance Sigma whose least eigenvalue is at least lambda2: (3.16), (3.17)",
 )
 PARAMETERS = "p c1 c2 c3 lambda1 lambda2 mu"
 
@@ -37,6 +38,7 @@ EXPANSION = condition(
     words="eta(i) is Sigma^(-1/2) xi(i), W is the sum of -eta(i)/sqrt(n), error is the estimator's distance from the "
     "truth, and the Delta are the nonnegative remainders of Section 5.2 for the radius delta",
     about="delta",
+    repaired=erratum("typo", "the definition of Delta_2^(i) lacks the square that Delta_2 has"),
 )
 
 # The paper states these at its own radius delta_n. They are typed for any radius, which the best choice relies on.

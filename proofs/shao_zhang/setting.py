@@ -2,7 +2,8 @@
 
 A convex set A enters through signed distances to it, negative inside: a point lies in A^eps exactly when its signed
 distance is at most eps, for eps of either sign. So `P(rhoW <= eps)` is the paper's P(W in A^eps), and a bound for
-every A is the paper's supremum. A name that ends in an underscore is a family: `Delta_(i)` is the paper's Delta^(i).
+every compact A is the paper's supremum.
+A name that ends in an underscore is a family: `Delta_(i)` is the paper's Delta^(i).
 """
 
 from symbe import Paper, condition, erratum
@@ -36,7 +37,7 @@ SUMMANDS = condition(
 CONVEX_SET = condition(
     "the set A",
     "random(rhoW, rhoZ)",
-    words="rhoW and rhoZ are the signed distances to a closed convex set A from W and from a standard normal Z",
+    words="rhoW and rhoZ are the signed distances to a compact convex set A from W and from a standard normal Z",
 )
 
 JOINT_INDEPENDENCE = erratum(

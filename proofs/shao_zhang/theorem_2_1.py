@@ -9,15 +9,22 @@ from .setting import CONVEX_SET, PERTURBATION, STABILITY, STATISTIC, SUMMANDS, p
 theorem = paper.theorem("Theorem 2.1", given=[SUMMANDS, CONVEX_SET, STATISTIC, PERTURBATION, "Delta >= norm(D)"])
 
 PERTURBED = f"2*E(norm(W)*Delta) + 2*{STABILITY}"
-X_FOR_XI = "the paper prints X_i for xi_i in the last sum"
+X_FOR_XI = erratum("typo", "the last sum is printed with X_i in place of xi_i")
 
+theorem.introduce(
+    condition(
+        "the reduction",
+        words="compact sets suffice, as each convex set is the limit of compact convex subsets under both laws",
+        repaired=erratum("gap", "the proof needs A closed, for A to contain A_0^(4 gamma), and its inradius finite"),
+    )
+)
 theorem.introduce(
     condition(
         "the inradius",
         "r >= 0",
         "rhoZ >= -r",
         "Abs(rhoT - rhoW) <= norm(D)",
-        words="r is the inradius of A, which may be taken bounded, and the signed distance is 1-Lipschitz",
+        words="r is the inradius of A, and the signed distance is 1-Lipschitz",
         about="r",
     )
 )
@@ -46,7 +53,7 @@ upper = theorem.chain(
             theorem.use(normal_shell, {"inner": 0, "outer": "6*gamma"}),
         ],
     ),
-    step(f"<= 140*sqrt(d)*gamma + {PERTURBED}", by=enlarged, note=X_FOR_XI),
+    step(f"<= 140*sqrt(d)*gamma + {PERTURBED}", by=[enlarged, X_FOR_XI]),
     ref="(4.4)",
 )
 
@@ -71,10 +78,7 @@ with theorem.case("r >= 9*gamma"):
             words="sigmaT, sigmaW and sigmaZ are the signed distances to A_0 = A^(-4 gamma)",
         )
     )
-    A_0 = assumed(
-        "A_0 is closed and convex, with inradius r - 4 gamma",
-        erratum("gap", "that A contains A_0^(4 gamma) needs A to be closed: reduce to closed sets first"),
-    )
+    A_0 = assumed("A_0 is compact and convex, with inradius r - 4 gamma")
     theorem.define("Q1", "P(rhoZ <= 0) - P(sigmaZ <= 4*gamma)")
     theorem.define("Q2", "P(sigmaZ <= 4*gamma) - P(sigmaW <= 4*gamma)")
     theorem.define("Q3", "P(sigmaW <= 4*gamma) - P(sigmaT <= 4*gamma)")
@@ -104,7 +108,7 @@ with theorem.case("r >= 9*gamma"):
         step("<= Ind(sigmaW <= 4*gamma)"),
         step("<= Ind(9*gamma - r < sigmaW <= 4*gamma) + Ind(sigmaW <= 9*gamma - r)"),
         step(f"<= Ind(4*gamma - (r - 5*gamma) < sigmaW <= 4*gamma) + Ind({CORE})"),
-        ref="(4.7)",
+        ref="(4.7)",  # printed for Delta > r - 5*gamma, which it does not need
     )
     q3_split = theorem.chain(
         "Q3",
@@ -119,7 +123,7 @@ with theorem.case("r >= 9*gamma"):
             "rho": "sigmaW", "r": "r - 4*gamma",
             "Delta1": 0, "Delta1_(i)": 0, "Delta2": DELTA_0, "Delta2_(i)": DELTA_0_I,
         },
-        by=assumed(A_0.reason),
+        by=A_0,
     )  # fmt: skip
     inner_shell = theorem.chain(
         f"P({INNER_SHELL})",
@@ -144,7 +148,7 @@ with theorem.case("r >= 9*gamma"):
     )
     q3 = theorem.step(f"Q3 <= 140*sqrt(d)*gamma + {PERTURBED}", by=[q3_split, inner_shell, core])
     thick = theorem.step(
-        f"P(rhoZ <= 0) - P(rhoT <= 0) <= 259*sqrt(d)*gamma + {PERTURBED}", [split, q1, q2, q3], "(4.9)", note=X_FOR_XI
+        f"P(rhoZ <= 0) - P(rhoT <= 0) <= 259*sqrt(d)*gamma + {PERTURBED}", [split, q1, q2, q3, X_FOR_XI], "(4.9)"
     )
 
 berry_esseen = theorem.states(

@@ -13,7 +13,7 @@ from .setting import paper
 DISTANCES = condition(
     "the set A",
     "random(rhoT, rhoZ)",
-    words="rhoT and rhoZ are the signed distances to a closed convex set A from the standardized estimator T, "
+    words="rhoT and rhoZ are the signed distances to a compact convex set A from the standardized estimator T, "
     "and from a standard normal Z",
 )
 theorem = paper.theorem("Theorem 3.2", given=[MODEL, B1, B2, B3, DISTANCES], depends_on=PARAMETERS)
@@ -26,7 +26,9 @@ theorem.introduce(
     condition("the remainder", "vector(R)", "random(R, rhoW)", words="R is T - W, and rhoW the signed distance from W")
 )
 controlled = theorem.step(
-    "norm(R)*Ind(error <= delta) <= Delta1 + Delta2", pending("the expansion (5.11), which needs matrices"), "(5.11)"
+    "norm(R)*Ind(error <= delta) <= Delta1 + Delta2",
+    pending("the expansion (5.11), which needs matrices"),
+    "after (5.11)",
 )
 
 outside, third_moments, remainder, stability = map(theorem.use, [bound_5_12, bound_5_13, bound_5_14, bound_5_15])
@@ -52,25 +54,31 @@ corollary = theorem.use(
         "Delta": "Delta1 + Delta2", "Delta_(i)": "Delta1_(i) + Delta2_(i)",
     },
     by=[
-        assumed("the observations are independent, and Delta_j^(i) is built without the i-th"),
+        assumed("the summands are functions of independent observations, and Delta_j^(i) is built without the i-th"),
         standardized, controlled, third_moments, remainder, rescaled,
     ],
 )  # fmt: skip
 
 DISTANCE = "Abs(P(rhoT <= 0) - P(rhoZ <= 0))"
+LINEAR = f"d^(1/2)*n^(-3/2)*{THIRD_MOMENTS} + {REMAINDER}"
+SIGNED_CHANGES = "Sum(E(norm(xi(i))*(Delta1 + Delta2 - Delta1_(i) - Delta2_(i))), (i, 1, n))"
+FOUR_TERMS = f"{LINEAR} + n^(-1/2)*{SUM_OF_CHANGES} + P(error > delta)"
 STRAYS = "(D + 1)^p*d^(p + 1/2)*delta^(-p + 2)*n^(-(p - 2)/2)"
 OUTSIDE = "(D + 1)^p*d^p*delta^(-p)*n^(-p/2)"
 SUBSTITUTED = "<~ (D + 1)^2*(d^(5/2)*n^(-1/2) + d^(7/2)*n^(-(p - 2)/(2*(p - 1))))"
 RATE = "(D + 1)^2*d^(7/2)*n^(-1/2 + 1/(2*p - 2))"
-wide = theorem.step("delta^2*n >= 1")
+wide = theorem.step("delta^2*n >= 1", ref="after (5.16)")
 
 bound = theorem.chain(
     DISTANCE,
-    step(
-        f"<~ d^(1/2)*n^(-3/2)*{THIRD_MOMENTS} + {REMAINDER} + n^(-1/2)*{SUM_OF_CHANGES} + P(error > delta)",
-        by=[corollary, rescaled],
-        ref="(5.16)",
-        note="the paper drops the absolute value in the third term",
+    repair(
+        "typo",
+        "the third term needs the absolute value that it has in Corollary 2.2",
+        printed=[
+            step(f"<~ {LINEAR} + n^(-1/2)*{SIGNED_CHANGES} + P(error > delta)", [corollary, rescaled], "(5.16)"),
+            step(f"<= {FOUR_TERMS}", by=[third_moments, remainder, triangle], printed=False),
+        ],
+        instead=step(f"<~ {FOUR_TERMS}", by=[corollary, rescaled], ref="(5.16)"),
     ),
     repair(
         "false",

@@ -76,7 +76,13 @@ class Algebra:
     def tidy(self, expr: Expr) -> Expr:
         return sympy.Add(*[factor * monomial for monomial, factor in self.monomials(expr).items()])
 
-    def ordered(self, symbols: Sequence[Expr] | set[Expr]) -> list[Expr]:
+    def largest(self, bounds: Sequence[Expr]) -> Expr:
+        """Each monomial with the largest factor that it has in any of the bounds."""
+        forms = [self.monomials(bound) for bound in bounds]
+        monomials = dict.fromkeys(monomial for form in forms for monomial in form)
+        return sympy.Add(*[max(form.get(monomial, 0) for form in forms) * monomial for monomial in monomials])
+
+    def ordered(self, symbols: set[Expr]) -> list[Expr]:
         return [symbol for symbol in self.terms if symbol in symbols]
 
 

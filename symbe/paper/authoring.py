@@ -9,21 +9,21 @@ from fractions import Fraction
 from typing import Any
 
 from symbe.errors import InputError, suggestion
-from symbe.kernel.axioms import transitive
-from symbe.kernel.facts import Refused
 from symbe.kernel.meaning import defined, unfolded
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.reading import Formula, Reader, as_list, read_names
 from symbe.language.sorts import SortError, Sorts
-from symbe.language.terms import RELATIONS, TRUE, Term, call, either, equal, names_in, negation, variable
-from symbe.paper import using
+from symbe.language.terms import TRUE, Term, call, either, equal, names_in, negation, variable
+from symbe.paper import chains, using
 from symbe.paper.parts import (
     Chain,
     Condition,
     Definition,
+    Erratum,
     Line,
     Link,
+    Reason,
     Reasons,
     Repair,
     Step,
@@ -74,7 +74,8 @@ class Paper:
     def not_encoded(self, *refs: str) -> None:
         """Results that the paper has and this module lacks. Each is reported as open."""
         for ref in refs:
-            self.result(ref).add_step(None, step(None, pending("its statement and its proof"), ref))
+            result = self.result(ref)
+            result.statements[result.add_step(None, step(None, pending("its statement and its proof"), ref))] = {}
 
 
 class Result:
@@ -83,7 +84,8 @@ class Result:
         self.hypotheses = list(dict.fromkeys(formula for entry in given for formula in entry.formulas))
         self.names = frozenset[str]().union(*[entry.names for entry in given])
         self.local: frozenset[str] = frozenset()  # the names that the proof defines or introduces
-        self.introduced: list[Condition] = []
+        self.introduced: dict[Condition, tuple[Term, ...]] = {}  # each with the cases that it stands in
+        self.uses: list[Result] = []
         self.properties: list[Step] = []  # what is assumed of the introduced names
         self.lines: list[Line] = []
         self.steps: list[Step] = []
@@ -97,6 +99,10 @@ class Result:
     def where(self) -> tuple[Term, ...]:
         """The hypotheses, and what the proof declares of its own names."""
         return (*self.hypotheses, *self._declarations)
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return [line for line in self.lines if isinstance(line, Definition)]
 
     @property
     def sorts(self) -> Sorts:
@@ -127,19 +133,19 @@ class Result:
         self._check(reader, equal(size, size), term.names.difference(indices))
         return term
 
-    def add_step(self, statement: Term | None, link: Link, stands: bool = True) -> Step:
-        """Record one step. Unless it `stands`, no later step may rest on it."""
+    def add_step(self, statement: Term | None, link: Link) -> Step:
         trusts = [reason for reason in link.by if isinstance(reason, Trust)]
         if trusts[1:]:
             raise InputError("a step is cited, assumed or pending, and only one of these")
-        by = tuple(self._premise(reason) for reason in link.by if not isinstance(reason, Trust))
-        self._last_ref = link.ref or self._last_ref
+        by = tuple(self._premise(reason) for reason in link.by if not isinstance(reason, Trust | Erratum))
+        self._last_ref = link.ref.removeprefix("after ") or self._last_ref
         ref = link.ref or (f"after {self._last_ref}" if self._last_ref else f"proof of {self.ref}")
         identity = f"{self.ref}/{len(self.steps) + 1}"
         trust = trusts[0] if trusts else None
         added = Step(self, identity, ref, statement, self.cases, tuple(self.lines), by, trust, link.printed, link.note)
+        added.corrects = next((reason for reason in link.by if isinstance(reason, Erratum)), None)
         self.steps.append(added)
-        if stands and statement is not None:
+        if statement is not None:
             self.lines.append(added)
         return added
 
@@ -158,39 +164,7 @@ class Result:
 
     def chain(self, start: Formula, *links: Link | Repair, ref: str = "") -> Chain:
         """A display of several lines. `ref` numbers each link that has no number of its own."""
-        head = self.value(start)
-        repaired: list[Step] = []
-        as_printed: list[Step] = []
-
-        def extend(links: Iterable[Link], stands: bool = True) -> list[Step]:
-            left, added = right_side(repaired[-1]) if repaired else head, []
-            for link in links:
-                if not isinstance(link, Link):
-                    raise InputError('each link of a chain is written step("<= ...")')
-                numbered = step(link.formula, link.by, link.ref or ref, link.printed, link.note)
-                added.append(self.add_step(self.read(link.formula, left), numbered, stands))
-                left = right_side(added[-1])
-            return added
-
-        for link in links:
-            printed = extend(link.printed, stands=False) if isinstance(link, Repair) else extend([link])
-            instead = extend(link.instead) if isinstance(link, Repair) else printed
-            if not (printed and instead) or right_side(printed[-1]) is not right_side(instead[-1]):
-                raise InputError("a repair must end at the same right side as the links that it replaces")
-            if isinstance(link, Repair):
-                for old in printed:
-                    old.replaced = link.fault
-                for new in instead:
-                    new.replaces, new.printed = link.fault, False
-            as_printed += printed
-            repaired += instead
-        if not repaired:
-            raise InputError("a chain needs at least one link")
-        try:
-            relation = transitive([link.statement.op for link in repaired if link.statement is not None])
-        except Refused as refusal:
-            raise InputError(str(refusal)) from None
-        chain = Chain(call(relation, head, right_side(repaired[-1])), self.cases, tuple(repaired), tuple(as_printed))
+        chain = chains.build(self, self.value(start), links, ref)
         self.lines.append(chain)
         return chain
 
@@ -222,16 +196,20 @@ class Result:
 
     def introduce(self, objects: Condition) -> None:
         """New names for objects that the language cannot construct. What the formulas say of them is assumed."""
+        if not isinstance(objects, Condition):
+            raise InputError("introduce takes a condition(...), whose words say what the new names are")
         new = objects.names - self.names - self.paper.constants.keys()
         for declaration in objects.declarations:
             if declaration.op not in ("random", "vector", "sequence") or not declaration.names <= new:
                 raise InputError(f"introduce declares the sorts of new names, and {declaration} is something else")
         self._claim_names(new)
-        self.introduced.append(objects)
+        self.introduced[objects] = self.cases
         self._declarations += objects.declarations
-        for formula in objects.formulas:
-            if formula.op not in DECLARATIONS:
-                self.properties.append(self.step(formula, assumed(objects.words, objects.repaired), printed=False))
+        reasons: list[Reason] = [assumed(objects.words), *filter(None, [objects.repaired])]
+        formulas = [self.read(formula) for formula in objects.formulas if formula.op not in DECLARATIONS]
+        self.properties += [self.add_step(formula, step(None, reasons, printed=False)) for formula in formulas]
+        if not formulas:
+            self.add_step(None, step(None, reasons, printed=False))
 
     @contextmanager
     def case(self, formula: Formula) -> Iterator[None]:
@@ -254,6 +232,7 @@ class Result:
         """
         use = using.instantiate(self, statement, at or {}, as_list(by))
         self.lines.append(use)
+        self.uses.append(statement.result)
         return use
 
     def states(
@@ -272,9 +251,3 @@ class Result:
         conclusion = self.add_step(statement, step(formula, by, ref or self.ref, printed, note))
         self.statements[conclusion] = {name: self.value(term) for name, term in factors.items()}
         return conclusion
-
-
-def right_side(link: Step) -> Term:
-    if link.statement is None or link.statement.op not in RELATIONS:
-        raise InputError("a link of a chain is one relation")
-    return link.statement.args[1]

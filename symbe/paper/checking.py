@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from symbe.language.claims import Claim
+from symbe.language.operators import DECLARATIONS
 from symbe.language.terms import (
     FALSE,
     Term,
@@ -21,9 +22,10 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.paper.authoring import Paper, Result
-from symbe.paper.parts import Chain, Definition, Line, Step, Use
+from symbe.paper.parts import Chain, Condition, Definition, Line, Step, Use
 from symbe.search.decide import Plan, consistency, contradiction_only, faults_only, in_doubt, proof_only
 from symbe.search.outcome import Outcome, Verdict
+from symbe.search.relevance import related
 from symbe.search.workers import Workers
 
 FAULTY = (Verdict.REFUTED, Verdict.ERROR)
@@ -75,8 +77,7 @@ class Checker:
     def choosing(self, result: Result, values: Mapping[str, Term]) -> Checker:
         """A checker for other values of a result's free choices. It keeps what is known of the other results."""
         other = copy(self)
-        free = [line for line in result.lines if isinstance(line, Definition) and line.name in values]
-        other._choices = {line: values[line.name] for line in free}
+        other._choices = {line: values[line.name] for line in result.definitions if line.name in values}
         other._checked = {step: checked for step, checked in self._checked.items() if step.result is not result}
         return other
 
@@ -108,7 +109,7 @@ class Checker:
         for definition, value in self._choices.items():
             if line in (definition, definition.check):
                 return equal(variable(definition.name) if line is definition else value, value)
-        return self.filled(line.statement)
+        return self.filled(line.statement_as_printed if self.as_printed and isinstance(line, Chain) else line.statement)
 
     def supports(self, line: Line) -> Sequence[Step]:
         """The steps that make a line true."""
@@ -167,11 +168,14 @@ class Checker:
         return tuple(dict.fromkeys([*defining, *step.by]))
 
     def _decided(self, step: Step) -> Checked:
-        """A proof is tried from the named premises first. A witness must meet every earlier fact."""
-        seconds = 0.0
+        """A proof is tried from the named premises first. A witness must meet every earlier fact.
+
+        The printed link of a gap is the exception: it is judged by the paper's own reasons alone.
+        """
+        seconds, gap = 0.0, step.replaced is not None and step.replaced.kind == "gap"
         for thorough in (False, True):
             for plan in (proof_only, in_doubt):
-                lines = self.named(step) if plan is proof_only else self.standing(step.earlier)
+                lines = self.named(step) if plan is proof_only or gap else self.standing(step.earlier)
                 claim = self._claim_from(step, lines)
                 outcome = self.decide(claim, plan, thorough)
                 seconds += outcome.seconds
@@ -186,7 +190,7 @@ class Checker:
         if step.statement is None:
             return Checked(None, Outcome(verdict, reason))
         claim = self._claim_from(step, self.named(step))
-        if rests_on_words(step.result, claim):
+        if touches_words(step.result, claim):
             return Checked(claim, Outcome(verdict, reason), self.named(step))
         full = self._claim_from(step, self.standing(step.earlier))
         outcome = self.decide(full, faults_only)
@@ -204,11 +208,22 @@ class Checker:
         return self.decide(Claim(FALSE, tuple(map(self.filled, result.hypotheses))), consistency)
 
 
-def rests_on_words(result: Result, claim: Claim) -> bool:
-    """Whether the statement has a quantity whose meaning lies partly in words, which a witness need not respect."""
-    names = claim.statement.names
-    for line in reversed(result.lines):
-        if isinstance(line, Definition) and line.name in names:
-            names = (names | line.statement.names) - {line.name}
-    worded = [entry for entry in (*result.given, *result.introduced) if entry.words]
-    return any(names & (entry.names & claim.sorts.structured).union(entry.about) for entry in worded)
+def _worded(result: Result) -> list[Condition]:
+    return [entry for entry in (*result.given, *result.introduced) if entry.words]
+
+
+def touches_words(result: Result, claim: Claim) -> bool:
+    """Whether words may restrict a name of the statement, or one that the premises tie to it."""
+    relations = [premise for premise in claim.premises if premise.op not in DECLARATIONS]
+    names = names_in([claim.statement, *related(claim.statement, relations)])
+    return any(names & entry.names for entry in _worded(result))
+
+
+def is_opaque(result: Result, claim: Claim) -> bool:
+    """Whether the statement has a quantity that words define, so that a witness shows only that it does not follow."""
+    names, defined = claim.statement.names, {line.name for line in result.definitions}
+    for equation in reversed([premise for premise in claim.premises if premise.op == "=="]):
+        if equation.args[0].op == "name" and equation.args[0].leaf in names:
+            names |= equation.names
+    worded = [(entry.names & claim.sorts.structured).union(entry.about) for entry in _worded(result)]
+    return not names.isdisjoint(result.local.union(*worded) - defined)

@@ -8,24 +8,23 @@ has changed.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import sympy
 
 from symbe.kernel.meaning import Context
-from symbe.language.terms import TRUE, Term, call, substitute
+from symbe.language.terms import DOWNWARDS, ORDERS, TRUE, UPWARDS, Term, call, names_in, substitute
 from symbe.paper.algebra import Algebra, Expr
 from symbe.paper.authoring import Result
 from symbe.paper.checking import FAULTY, Checker, Premise
-from symbe.paper.parts import Chain, Definition, Line, Step, Use
+from symbe.paper.elimination import Elimination
+from symbe.paper.parts import Chain, Line, Step, Use
 from symbe.search.budget import Budget
 from symbe.search.decide import truth_only
 from symbe.search.outcome import Verdict
 from symbe.search.prover import Prover
-
-_UPWARDS, _DOWNWARDS, _ORDERS = ("<=", "<", "<~"), (">=", ">", ">~"), ("<~", ">~")
 
 
 class NotCarried(Exception):
@@ -55,12 +54,12 @@ class ResultDeriver:
         self._deriver, self._checker, self.result = deriver, deriver.checker, result
         self._derived: dict[Line, Derived] = {}
         self._shown: dict[tuple[Term, tuple[Term, ...], tuple[Premise, ...]], bool] = {}
-        self.definitions = [line for line in result.lines if isinstance(line, Definition)]
-        self.choices = {line.name: self._checker.statement(line).args[1] for line in self.definitions if line.free}
+        self._standing: set[Step] = set()
+        self.choices = {line.name: self._checker.statement(line).args[1] for line in result.definitions if line.free}
 
     @cached_property
     def algebra(self) -> Algebra:
-        facts = [self._checker.premise(line, self.result) for line in self.definitions]
+        facts = [self._checker.premise(line, self.result) for line in self.result.definitions]
         claim = self._checker.claim(self.result, TRUE, (), facts)
         return Algebra(Prover(Context.of(claim), Budget.of(self._checker.timeout)).box())
 
@@ -79,16 +78,22 @@ class ResultDeriver:
             self._derived[line] = self._derive(line)
         return self._derived[line]
 
+    def spelt_out(self, term: Term, choices: Mapping[str, Term] | None = None) -> Term:
+        """With a value for each name that the proof defines or chooses."""
+        for line in reversed(self.result.definitions):
+            term = substitute(term, {line.name: (choices or {}).get(line.name, self._checker.statement(line).args[1])})
+        return term
+
     def _derive(self, line: Line) -> Derived:
         if isinstance(line, Use):
             for owed in line.owed:
                 self._require_standing(owed)
-            source = self._deriver.within(line.source.result).derived(line.source)
-            return Derived(
-                self._checker.filled(substitute(source.statement, line.values)), source.changed or self._is_reset(line)
-            )
+            within = self._deriver.within(line.source.result)
+            source = within.derived(line.source)
+            statement = self._checker.filled(substitute(within.spelt_out(source.statement), line.values))
+            return Derived(statement, source.changed or self._is_reset(line))
         statement = self._checker.statement(line)
-        if statement.op in (*_UPWARDS, *_DOWNWARDS) and not (isinstance(line, Step) and line.trust):
+        if statement.op in (*UPWARDS, *DOWNWARDS) and not (isinstance(line, Step) and line.trust):
             return self._through(line, statement)
         for step in self._checker.supports(line):
             self._require_standing(step)
@@ -98,18 +103,27 @@ class ResultDeriver:
         return line.statement is not None and not line.statement.names.isdisjoint(self._checker.reset)
 
     def _require_standing(self, step: Step) -> None:
-        verdict = self._checker.check(step).outcome.verdict
-        if verdict in FAULTY or (verdict is Verdict.UNKNOWN and not step.trust):
-            raise NotCarried(step, f"its verdict is {verdict}")
+        """That a step holds as it is printed, with all that it was proved from."""
+        if step in self._standing:
+            return
+        checked = self._checker.check(step)
+        if checked.outcome.verdict in FAULTY or (checked.outcome.verdict is Verdict.UNKNOWN and not step.trust):
+            raise NotCarried(step, f"its verdict is {checked.outcome.verdict}")
+        if step.trust and any(map(self._is_reset, step.by)):
+            raise NotCarried(step, "it is taken on trust, from a premise that has changed")
+        for line in checked.premises:
+            for support in self._checker.supports(line):
+                self._require_standing(support)
+        self._standing.add(step)
 
     def _through(self, line: Line, statement: Term) -> Derived:
         """A lower bound is carried as the upper bound of the negative."""
-        algebra, sign = self.algebra, 1 if statement.op in _UPWARDS else -1
+        algebra, sign = self.algebra, 1 if statement.op in UPWARDS else -1
         bound = algebra.tidy(sign * algebra.expr(statement.args[0]))
         for link in line.links if isinstance(line, Chain) else self._checker.supports(line):
-            bound = self._across(link, bound, sign, statement.op in _ORDERS)
+            bound = self._across(link, bound, sign, statement.op in ORDERS)
         printed = algebra.tidy(sign * algebra.expr(statement.args[1]))
-        if line in self.result.statements and statement.op not in _ORDERS:
+        if line in self.result.statements and statement.op not in ORDERS:
             bound = self._folded(bound, printed)
         relation = {"<": "<=", ">": ">="}.get(statement.op, statement.op)
         return Derived(
@@ -123,11 +137,14 @@ class ResultDeriver:
         if not self._leaving(bound, keep):
             return bound
         named = self._checker.named(link)
-        derived = [self.derived(line) for line in named]
-        facts = [self._as_premise(line, fact.statement) for line, fact in zip(named, derived, strict=True)]
-        if not link.trust and (carried := self._carried(link, bound, keep, facts, sign, loose)) is not None:
+        facts = [self._as_premise(line, self.derived(line).statement) for line in named]
+        changed = any(self.derived(line).changed for line in named)
+        carried = None if link.trust else self._carried(link, bound, keep, facts, sign, loose)
+        if carried is None and not link.trust and (unnamed := self._changed_but_unnamed(link, bound, keep)):
+            changed, carried = True, self._carried(link, bound, keep, facts + unnamed, sign, loose)
+        if carried is not None:
             return carried
-        if any(fact.changed for fact in derived):
+        if changed:
             raise NotCarried(link, "a premise has a new bound, and substituting it does not reach the right side")
         self._require_standing(link)
         if bound == left:
@@ -136,6 +153,21 @@ class ResultDeriver:
         if carried is None:
             raise NotCarried(link, "the bound so far differs from the link's left side, and the link does not apply")
         return carried
+
+    def _changed_but_unnamed(self, link: Step, bound: Expr, keep: set[Expr]) -> list[Premise]:
+        """Hypotheses, and facts that the link needed but does not name, with a new bound on a quantity that goes."""
+        names = names_in(self.algebra.terms[symbol] for symbol in self._leaving(bound, keep))
+        in_chains = {step for line in self.result.lines if isinstance(line, Chain) for step in line.links}
+        lines = [
+            line
+            for line in self._checker.check(link).premises
+            if line not in in_chains and line not in link.by and self._checker.statement(line).names & names
+        ]
+        reset = [formula for formula in self.result.hypotheses if formula.names & self._checker.reset]
+        facts = [Premise(self._checker.filled(formula), (), (), True) for formula in reset if formula.names & names]
+        return facts + [
+            self._as_premise(line, self.derived(line).statement) for line in lines if self.derived(line).changed
+        ]
 
     def _as_premise(self, line: Line, statement: Term) -> Premise:
         depends_on = line.depends_on if isinstance(line, Use) else self.result.depends_on
@@ -147,117 +179,42 @@ class ResultDeriver:
         sides = [
             self._checker.statement(step).args[1:2]
             for step in self.result.statements
-            if step.statement is not None and step.statement.op in (*_UPWARDS, *_DOWNWARDS)
+            if step.statement is not None and step.statement.op in (*UPWARDS, *DOWNWARDS)
         ]
-        sides += [line.statement.args[:1] for line in self.definitions if line.free]
+        sides += [line.statement.args[:1] for line in self.result.definitions if line.free]
         return {symbol for side in sides for symbol in self.algebra.expr(side[0]).free_symbols}
 
+    def _is_quantity(self, term: Term) -> bool:
+        """Whether a link must bound it to be rid of it. A plain parameter may stay, though the right side lacks it."""
+        if term.op != "name":
+            return term.op != "add"
+        bounded = names_in(step.statement.args[0] for step in self.result.statements if step.statement is not None)
+        return term.leaf in self.result.local | self.result.sorts.structured | bounded
+
     def _leaving(self, bound: Expr, keep: set[Expr]) -> list[Expr]:
-        """The quantities of a bound that must go. A plain parameter may stay."""
-        bounded = {
-            name
-            for step in self.result.statements
-            if step.statement is not None
-            for name in step.statement.args[0].names
-        }
-        quantities = self.result.local | self.result.sorts.structured | bounded
-        return [
-            symbol
-            for symbol in self.algebra.ordered(bound.free_symbols - keep)
-            if (term := self.algebra.terms[symbol]).op != "add" and (term.op != "name" or term.leaf in quantities)
-        ]
+        return [symbol for symbol in bound.free_symbols - keep if self._is_quantity(self.algebra.terms[symbol])]
 
     def _carried(
         self, link: Step, bound: Expr, keep: set[Expr], facts: list[Premise], sign: int, loose: bool
     ) -> Expr | None:
         """Where the premises come from several cases, each factor is the largest that any case gives."""
-        usable = [fact for fact in facts if loose or fact.statement.op not in _ORDERS]
-        branches = []
-        for cases in dict.fromkeys(fact.cases for fact in usable if not set(fact.cases) <= set(link.cases)) or [()]:
-            gaps = [
-                gap for fact in usable if set(fact.cases) <= {*cases, *link.cases} for gap in self._gaps(fact.statement)
-            ]
-            branches.append(self._eliminated(bound, keep, gaps, link))
+        usable = [fact for fact in facts if loose or fact.statement.op not in ORDERS]
+        elimination = Elimination(self.algebra, keep, self._is_quantity, partial(self._is_at_most, link))
+        branches = [
+            elimination.bound(bound, [fact.statement for fact in usable if set(fact.cases) <= {*cases, *link.cases}])
+            for cases in dict.fromkeys(fact.cases for fact in usable if not set(fact.cases) <= set(link.cases)) or [()]
+        ]
         if None in branches:
             return None
-        new = self._largest(branches)
+        new = self.algebra.largest(branches)
         relation = ("<~" if loose else "<=") if sign > 0 else (">~" if loose else ">=")
         claim = call(relation, self.algebra.term(sign * bound), self.algebra.term(sign * new))
         return new if self.shows(claim, link.cases, usable, thorough=True) else None
 
-    def _gaps(self, fact: Term) -> Iterator[Expr]:
-        """Expressions that the fact makes nonnegative, taking the constant of `<~` as 1."""
-        if fact.op in ("and", "chain"):
-            for part in fact.args:
-                yield from self._gaps(part)
-        for ops, sides in ((_UPWARDS, fact.args), (_DOWNWARDS, fact.args[::-1])):
-            if fact.op in (*ops, "=="):
-                smaller, larger = sides
-                inner = [smaller.args[0], -smaller.args[0]] if smaller.op == "Abs" else []
-                for below in (smaller, *inner):
-                    yield self.algebra.tidy(self.algebra.expr(larger) - self.algebra.expr(below))
-
-    def _eliminated(
-        self, bound: Expr, keep: set[Expr], gaps: list[Expr], link: Step, left: frozenset[Expr] = frozenset()
-    ) -> Expr | None:
-        """Replace the quantities that must go, one at a time, each by a bound in the direction that its sign asks.
-
-        `left` holds those already given up for a stand-in, so that two equal ones do not take turns.
-        """
-        leaving = self._leaving(bound, keep)
-        if not leaving:
-            return bound
-        symbol = leaving[0]
-        term, slope = self.algebra.terms[symbol], sympy.diff(bound, symbol)
-        direction = -1 if slope.is_nonpositive else 1
-        for gap in gaps:
-            factor = sympy.diff(gap, symbol)
-            if not factor.has(symbol) and (direction * factor).is_negative:
-                replaced = self.algebra.tidy(bound.subs(symbol, symbol - gap / factor))
-                if (
-                    found := self._eliminated(replaced, keep, [g for g in gaps if g is not gap], link, left)
-                ) is not None:
-                    return found
-        if term.op == "Abs" and direction > 0:
-            inner = self.algebra.expr(term.args[0])
-            signs = [
-                self._eliminated(self.algebra.tidy(bound.subs(symbol, x)), keep, gaps, link, left)
-                for x in (inner, -inner)
-            ]
-            return None if None in signs else self._largest(signs)
-        left |= {symbol}
-        bounded = {other for gap in gaps for other in gap.free_symbols} - keep - left
-        for other in self._stand_ins(
-            term, [*self.algebra.ordered(keep), *self.algebra.ordered(bounded)], direction, link
-        ):
-            if (
-                found := self._eliminated(self.algebra.tidy(bound.subs(symbol, other)), keep, gaps, link, left)
-            ) is not None:
-                return found
-        return None
-
-    def _stand_ins(self, term: Term, others: list[Expr], direction: int, link: Step) -> Iterator[Expr]:
-        """Quantities that bound this one by their form: its absolute value, or a larger expectation."""
-        given = [
-            self._as_premise(line, self._checker.statement(line))
-            for line in self.result.properties
-            if line in link.earlier
-        ]
-        for other in sorted(others, key=lambda other: len(self.algebra.terms[other].names ^ term.names)):
-            candidate = self.algebra.terms[other]
-            if candidate.op == "Abs" and candidate.args[0] is term:
-                yield direction * other
-            elif (
-                candidate.op == term.op != "name"
-                and candidate.names & term.names
-                and self.shows(term <= candidate if direction > 0 else candidate <= term, link.cases, given)
-            ):
-                yield other
-
-    def _largest(self, bounds: Sequence[Expr]) -> Expr:
-        forms = [self.algebra.monomials(bound) for bound in bounds]
-        monomials = dict.fromkeys(monomial for form in forms for monomial in form)
-        return sympy.Add(*[max(form.get(monomial, 0) for form in forms) * monomial for monomial in monomials])
+    def _is_at_most(self, link: Step, smaller: Term, larger: Term) -> bool:
+        properties = [line for line in self.result.properties if line in link.earlier]
+        given = [self._as_premise(line, self._checker.statement(line)) for line in properties]
+        return self.shows(smaller <= larger, link.cases, given)
 
     def _folded(self, bound: Expr, printed: Expr) -> Expr:
         """A term that the statement does not have joins one that is no smaller, as `gamma` joins `sqrt(d)*gamma`."""

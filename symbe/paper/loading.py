@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 import traceback
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import distribution, entry_points
 from itertools import count
 from pathlib import Path
@@ -33,7 +34,7 @@ def load_paper(source: Paper | str | Path | None = None) -> Paper:
 
 def _paper_in(path: Path) -> Paper:
     file = (path / "__init__.py" if path.is_dir() else path).resolve()
-    if file.suffix != ".py" or not file.is_file():
+    if file.suffix.lower() != ".py" or not file.is_file():
         raise InputError(f"{path}: a paper is a .py file, or a folder with __init__.py")
     try:
         module = _run(file)
@@ -60,7 +61,7 @@ def _run(file: Path) -> ModuleType:
     No bytecode is kept: it would hide an edit of the same length made within the same second.
     """
     name = f"_symbe_paper_{next(_loads)}"
-    spec = importlib.util.spec_from_file_location(name, file)
+    spec = importlib.util.spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
     if spec is None or spec.loader is None:
         raise InputError("Python cannot import it")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

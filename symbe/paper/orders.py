@@ -5,7 +5,7 @@ from itertools import product
 
 import sympy
 
-from symbe.language.terms import Term, call, substitute
+from symbe.language.terms import Term, call
 from symbe.paper.algebra import Expr, powers_in
 from symbe.paper.deriving import ResultDeriver
 
@@ -62,7 +62,4 @@ def balancing_choices(within: ResultDeriver, bound: Term, name: Term) -> Iterato
 
 
 def at_choices(within: ResultDeriver, bound: Term, choices: dict[str, Term]) -> Term:
-    """With each free choice replaced by its value. A later choice may mention an earlier one."""
-    for name, value in reversed(choices.items()):
-        bound = substitute(bound, {name: value})
-    return within.algebra.term(within.algebra.expr(bound))
+    return within.algebra.term(within.algebra.expr(within.spelt_out(bound, choices)))

@@ -25,7 +25,7 @@ class Erratum:
 
 
 def erratum(kind: FaultKind, why: str) -> Erratum:
-    """Marks a condition or a trusted step as the repaired form of what the paper prints."""
+    """Marks a condition, or a step that has it in `by`, as the corrected form of what the paper prints."""
     if kind not in ("typo", "gap", "false"):
         raise InputError(f"the kind of a fault is typo, gap or false, not {kind!r}")
     return Erratum(kind, why)
@@ -62,7 +62,6 @@ class Trust:
 
     verdict: Verdict
     reason: str
-    repaired: Erratum | None = None
 
 
 def cited(reference: str) -> Trust:
@@ -70,14 +69,14 @@ def cited(reference: str) -> Trust:
     return Trust(Verdict.CITED, reference)
 
 
-def assumed(reason: str, repaired: Erratum | None = None) -> Trust:
+def assumed(reason: str) -> Trust:
     """A step that the author takes on trust."""
-    return Trust(Verdict.ASSUMED, reason, repaired)
+    return Trust(Verdict.ASSUMED, reason)
 
 
-def pending(what: str, repaired: Erratum | None = None) -> Trust:
+def pending(what: str) -> Trust:
     """A step whose proof is not encoded yet. It is `unknown`, and leaves its result open."""
-    return Trust(Verdict.UNKNOWN, f"not encoded yet: {what}", repaired)
+    return Trust(Verdict.UNKNOWN, f"not encoded yet: {what}")
 
 
 @dataclass(eq=False)
@@ -94,6 +93,7 @@ class Step:
     trust: Trust | None = None
     printed: bool = True
     note: str = ""
+    corrects: Erratum | None = None  # on a step typed in corrected form only
     replaced: Erratum | None = None  # on a printed link that a repair spans
     replaces: Erratum | None = None  # on a link of the repair
 
@@ -106,6 +106,7 @@ class Chain:
     cases: tuple[Term, ...]
     links: tuple[Step, ...]
     links_as_printed: tuple[Step, ...]
+    statement_as_printed: Term
 
 
 @dataclass(eq=False)
@@ -135,13 +136,14 @@ class Use:
 
 
 Line: TypeAlias = Step | Chain | Definition | Use
-Reasons: TypeAlias = Line | Trust | Iterable[Line | Trust]
+Reason: TypeAlias = Line | Trust | Erratum
+Reasons: TypeAlias = Reason | Iterable[Reason]
 
 
 @dataclass(frozen=True)
 class Link:
     formula: Formula
-    by: list[Line | Trust] = field(default_factory=list)
+    by: list[Reason] = field(default_factory=list)
     ref: str = ""
     printed: bool = True
     note: str = ""

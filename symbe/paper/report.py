@@ -10,8 +10,8 @@ from enum import StrEnum
 from symbe.errors import InputError, suggestion
 from symbe.language.claims import Claim
 from symbe.paper.authoring import Paper, Result
-from symbe.paper.checking import FAULTY, Checker, rests_on_words
-from symbe.paper.parts import Erratum, Step, Use
+from symbe.paper.checking import Checker, is_opaque
+from symbe.paper.parts import Erratum, Step
 from symbe.search.outcome import Outcome, Verdict
 
 Progress = Callable[[Sequence[Step]], Iterable[Step]]  # wraps the steps to check, as a progress bar does
@@ -117,7 +117,7 @@ def _with_those_used(result: Result) -> list[Result]:
     needed = {result}
     for user in reversed(result.paper.results):
         if user in needed:
-            needed.update(line.source.result for line in user.lines if isinstance(line, Use))
+            needed.update(user.uses)
     return [candidate for candidate in result.paper.results if candidate in needed]
 
 
@@ -142,9 +142,9 @@ def report(checker: Checker, results: Sequence[Result], progress: Progress = ite
 
 def _checked_step(checker: Checker, step: Step) -> CheckedStep:
     checked = checker.check(step)
-    outcome, mended = checked.outcome, step.trust.repaired if step.trust else None
+    outcome, mended = checked.outcome, step.corrects
     if outcome.verdict is Verdict.REFUTED and checked.claim is not None:
-        opaque = rests_on_words(step.result, checked.claim)
+        opaque = is_opaque(step.result, checked.claim)
         outcome = replace(outcome, message="does not follow from the facts before it" if opaque else "false")
         if step.trust:
             hint = "if a name in it has a meaning of its own, give it `words` and `about` in a condition"
@@ -164,16 +164,15 @@ def _supports(checker: Checker, result: Result, checked: dict[Step, CheckedStep]
     ]
     if model.verdict is Verdict.ERROR:
         supports.append(Support(result.ref, result.ref, Verdict.ERROR, model.message))
-    if not result.statements and all(step.statement is not None for step in result.steps):
+    if not result.statements:
         supports.append(Support(result.ref, result.ref, Verdict.UNKNOWN, "it states no conclusion: call `states`"))
     for step in filter(checked.__contains__, result.steps):
-        outcome, fault = checked[step].outcome, step.trust.repaired if step.trust else None
-        if outcome.verdict is Verdict.PROVED:
-            continue
-        if not step.replaced or (checker.as_printed and outcome.verdict in FAULTY):
+        outcome, fault = checked[step].outcome, step.corrects
+        if step.replaced and not checker.as_printed:
+            fault = step.replaced if outcome.verdict is not Verdict.PROVED else None
+        elif outcome.verdict is not Verdict.PROVED:
             supports.append(Support(step.id, step.ref, outcome.verdict, outcome.message))
-        elif step.replaced:
-            fault = step.replaced
+            fault = fault or (step.replaced if outcome.verdict is Verdict.UNKNOWN else None)
         if fault:
             supports.append(Support(step.id, step.ref, mended, fault.why))
     return supports

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from symbe.errors import InputError
 from symbe.language.claims import Claim
 from symbe.language.symbolic import to_sympy
-from symbe.language.terms import FALSE, Term, equal, number, substitute, variable
+from symbe.language.terms import DOWNWARDS, FALSE, ORDERS, UPWARDS, Term, equal, number, substitute, variable
 from symbe.language.text import to_text
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.checking import Checker
@@ -20,8 +20,6 @@ from symbe.paper.parts import Step
 from symbe.paper.report import Report
 from symbe.search.decide import consistency
 from symbe.search.outcome import Verdict
-
-_ORDERS = ("<~", ">~")
 
 
 class _Formula:
@@ -65,7 +63,7 @@ class LedgerEntry(Row):
 
 def _is_tabulated(step: Step, exact: bool) -> bool:
     """A bound that the paper prints and proves. What it cites has nothing to derive."""
-    relations = (*_ORDERS, "<=", "<", ">=", ">") if exact else _ORDERS
+    relations = (*UPWARDS, *DOWNWARDS) if exact else ORDERS
     return step.printed and not step.trust and step.statement is not None and step.statement.op in relations
 
 
@@ -165,7 +163,7 @@ class Tables:
             }
             entries.append(LedgerEntry(constant.ref or name, self._status.get(constant.ref, ""), terms, "", name))
         for result, step, statement in self._conclusions(exact=True):
-            if statement.op in _ORDERS:
+            if statement.op in ORDERS:
                 terms = {"printed": variable("C"), "derived": variable("C")}
                 entries.append(
                     LedgerEntry(result.ref, self._status[result.ref], terms, "", "C", depends_on=result.depends_on)

@@ -111,7 +111,6 @@ def test_a_mistake_in_a_proof_is_explained(theorem, name):
         mistake(theorem)
 
 
-@pytest.mark.xfail(strict=True, reason="introduce raises AttributeError for anything but a condition")
 def test_introducing_bare_text_is_explained(theorem):
     with pytest.raises(InputError, match="condition"):
         theorem.introduce("y > 0")

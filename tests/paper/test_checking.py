@@ -130,14 +130,12 @@ def test_steps_on_trust_are_searched_for_counterexamples(trust, verdict):
     assert result.status == "open"
 
 
-@pytest.mark.xfail(strict=True, reason="the words of a condition are not held to cover the scalars in its formulas")
 def test_a_witness_that_ignores_a_hypothesis_in_words_refutes_nothing():
     proof = lemma(condition("parity", "integer(n)", "n >= 1", words="n is even"))
     proof.states("n >= 2", cited("a book"))
     assert checked(proof)[0].summary == "holds, given 1 cited"
 
 
-@pytest.mark.xfail(strict=True, reason="opaqueness is not followed through the hypotheses")
 def test_a_name_that_a_hypothesis_ties_to_an_opaque_quantity_is_opaque():
     proof = lemma(condition("the law", "random(X)", words="X is standard normal"), "v == E(X^2)")
     proof.states("v <= 1", cited("a book"))
@@ -159,7 +157,6 @@ def test_introduce_cannot_add_a_hypothesis():
     assert checked(proof)[0].status == "open"
 
 
-@pytest.mark.xfail(strict=True, reason="the property is tested for every value of the new name")
 def test_the_property_that_singles_out_an_introduced_number_is_not_refuted():
     proof = lemma("x > 0")
     proof.introduce(condition("the point", "0 < m < x", words="m comes from the mean value theorem"))
@@ -167,7 +164,6 @@ def test_the_property_that_singles_out_an_introduced_number_is_not_refuted():
     assert checked(proof)[0].summary == "holds, given 1 assumed"
 
 
-@pytest.mark.xfail(strict=True, reason="an introduction without formulas leaves no step to carry its erratum")
 def test_the_erratum_of_an_introduction_in_words_is_reported():
     proof = lemma("x > 0")
     proof.introduce(condition("", "random(Y)", words="Y is a copy", repaired=erratum("gap", "enlarge the space")))
@@ -301,7 +297,6 @@ def test_a_needless_repair_is_no_erratum():
     assert (result.summary, steps[link].repaired) == ("holds, with every step proved", False)
 
 
-@pytest.mark.xfail(strict=True, reason="as printed, a chain still takes its relation from the unchecked repair")
 @pytest.mark.parametrize("printed", ["<~ x", ">= x"])
 def test_as_printed_a_chain_says_no_more_than_its_printed_links(printed):
     proof = lemma("x > 0")
@@ -309,7 +304,6 @@ def test_as_printed_a_chain_says_no_more_than_its_printed_links(printed):
     assert checked(proof, as_printed=True)[0].status == "open"
 
 
-@pytest.mark.xfail(strict=True, reason="the printed link of a gap is proved from facts that the paper does not name")
 def test_a_gap_is_refuted_from_the_papers_reasons_and_proved_from_others():
     proof = lemma(ERROR, "x > 0")
     weak, strong = proof.step("a <= 2*x", cited("one book")), proof.step("a <= x", cited("another"))
@@ -328,7 +322,7 @@ def test_a_repaired_hypothesis_shows_in_the_status():
 
 def test_a_repaired_assumption_shows_in_the_status():
     proof = lemma(ERROR)
-    proof.states("a <= 1", assumed("the set is closed", erratum("gap", "take the closure")))
+    proof.states("a <= 1", [assumed("the set is closed"), erratum("gap", "take the closure")])
     assert checked(proof)[0].summary == "repaired, given 1 assumed and 1 repaired"
     assert checked(proof, as_printed=True)[0].summary == "open (1 needs repair), given 1 assumed"
 

@@ -123,10 +123,7 @@ def test_nothing_is_derived_through_a_false_step(paper):
     assert "not carried through (7)" in row.note
 
 
-UNNAMED = pytest.mark.xfail(strict=True, reason="a smaller constant is missed unless its step is named in `by`")
-
-
-@pytest.mark.parametrize("value", [5, pytest.param(1, marks=UNNAMED)])
+@pytest.mark.parametrize("value", [5, 1])
 def test_a_constant_in_a_premise_left_out_is_not_ignored(paper, value):
     theorem = paper.theorem("Theorem 2", GIVEN)
     theorem.step("a <= c*n", BOOK)
@@ -134,13 +131,12 @@ def test_a_constant_in_a_premise_left_out_is_not_ignored(paper, value):
     assert follows_or_stops(factor(paper, c=value), value)
 
 
-@pytest.mark.parametrize("value", [5, pytest.param(1, marks=UNNAMED)])
+@pytest.mark.parametrize("value", [5, 1])
 def test_a_constant_in_a_hypothesis_is_not_ignored(paper, value):
     paper.theorem("Theorem 2", ["n >= 1", "a <= c*n"]).states("a <= 2*n")
     assert follows_or_stops(factor(paper, c=value), value)
 
 
-@pytest.mark.xfail(strict=True, reason="a step that is not one inequality is kept without a look at its premises")
 @pytest.mark.parametrize(
     ("known", "first", "second"),
     [("a == c*n", "a == 2*n", "a/2 == n"), ("a <= c*n", "a <= 2*n and n > 0", "0 <= a <= 2*n")],
@@ -151,7 +147,6 @@ def test_a_changed_constant_is_not_lost_behind_other_kinds_of_step(paper, known,
     assert follows_or_stops(factor(paper, c=5), 5)
 
 
-@pytest.mark.xfail(strict=True, reason="a lone step on trust is kept although a premise that it names has changed")
 def test_a_changed_constant_is_not_lost_behind_an_assumed_step(paper):
     theorem = paper.theorem("Theorem 2", GIVEN)
     known = theorem.step("a <= c*n", BOOK)
@@ -161,7 +156,7 @@ def test_a_changed_constant_is_not_lost_behind_an_assumed_step(paper):
 
 @pytest.mark.parametrize(
     "by_way_of_a_step",
-    [False, pytest.param(True, marks=pytest.mark.xfail(strict=True, reason="it is proved from a step now false"))],
+    [False, True],
 )
 def test_a_changed_constant_must_still_meet_the_hypotheses_of_a_lemma(paper, by_way_of_a_step):
     lemma = paper.lemma("Lemma 1", [*GIVEN, "y <= 2"]).states("a <= n", BOOK)
@@ -249,7 +244,7 @@ def test_best_leaves_a_balanced_choice_and_a_definition_alone(paper, kind, value
 
 @pytest.mark.parametrize(
     "by_way_of_a_step",
-    [False, pytest.param(True, marks=pytest.mark.xfail(strict=True, reason="it is proved from a step now false"))],
+    [False, True],
 )
 def test_the_best_choice_must_meet_the_hypotheses_of_a_lemma(paper, by_way_of_a_step):
     lemma, theorem = trade_off(paper, "delta <= 1/n")
@@ -258,7 +253,6 @@ def test_the_best_choice_must_meet_the_hypotheses_of_a_lemma(paper, by_way_of_a_
     assert rate(paper).best == 1
 
 
-@pytest.mark.xfail(strict=True, reason="the derived bound of a lemma keeps the name of the lemma's own free choice")
 @pytest.mark.parametrize("name", ["delta", "epsilon"])
 def test_the_free_choice_of_a_lemma_does_not_reach_its_users(paper, name):
     lemma = paper.lemma("Lemma 1", GIVEN)

@@ -120,7 +120,6 @@ def test_a_use_inside_a_case_holds_in_that_case_only(paper, square):
     assert verdicts(paper, [*use.owed, conclusion]) == ["proved", "refuted"]
 
 
-@pytest.mark.xfail(strict=True, reason="a condition introduced in a case is taken as met outside it")
 def test_a_condition_introduced_in_a_case_is_owed_outside_it(paper):
     large = condition("(H)", "x >= 1")
     lemma = paper.lemma("Lemma 1", large).states("x <= x^2")
@@ -131,7 +130,6 @@ def test_a_condition_introduced_in_a_case_is_owed_outside_it(paper):
     assert last(paper).status == "open"
 
 
-@pytest.mark.xfail(strict=True, reason="introducing a condition in words meets it, and nothing is listed")
 def test_introducing_words_about_a_given_variable_is_not_free(paper):
     even = condition("parity", words="n is even", about="n")
     lemma = paper.lemma("Lemma 1", ["integer(n)", "n >= 1", even]).states("n >= 2", cited("a book"))
@@ -141,17 +139,14 @@ def test_introducing_words_about_a_given_variable_is_not_free(paper):
     assert last(paper).summary != "holds, given 1 cited"
 
 
-UNCHECKED = pytest.mark.xfail(strict=True, reason="the values in `at` are not shown to be defined")
-
-
 @pytest.mark.parametrize(
     ("declared", "statement", "given", "at", "false"),
     [
         ("finite(x)", "x^2 >= 0", "y <= 1", {"x": "sqrt(y)"}, "y >= 0"),
         ("finite(x)", "x <= Abs(x)", "y >= 0", {"x": "1/y"}, "y > 0"),
-        pytest.param("sequence(x)", "x(0)^2 >= 0", "y <= 1", {"x(i)": "sqrt(y + i)"}, "y >= 0", marks=UNCHECKED),
-        pytest.param("random(X)", "X^2 >= 0", "random(Y)", {"X": "sqrt(Y)"}, "Y >= 0", marks=UNCHECKED),
-        pytest.param("random(X)", "X < X + 1", "random(Y)", {"X": "E(Y^2)"}, "finite(E(Y^2))", marks=UNCHECKED),
+        ("sequence(x)", "x(0)^2 >= 0", "y <= 1", {"x(i)": "sqrt(y + i)"}, "y >= 0"),
+        ("random(X)", "X^2 >= 0", "random(Y)", {"X": "sqrt(Y)"}, "Y >= 0"),
+        ("random(X)", "X < X + 1", "random(Y)", {"X": "E(Y^2)"}, "finite(E(Y^2))"),
     ],
 )
 def test_a_value_cannot_add_its_domain_to_the_hypotheses(paper, declared, statement, given, at, false):
@@ -161,7 +156,6 @@ def test_a_value_cannot_add_its_domain_to_the_hypotheses(paper, declared, statem
     assert last(paper).status == "open"
 
 
-@pytest.mark.xfail(strict=True, reason="what a replaced link owes is not replaced with it")
 def test_a_repair_mends_a_link_that_misapplies_a_lemma(paper, square):
     theorem = paper.theorem("Theorem 2", "x > 0")
     printed = [step("<= x^2", by=square), step("<= x^2 + 1")]
@@ -170,7 +164,6 @@ def test_a_repair_mends_a_link_that_misapplies_a_lemma(paper, square):
     assert last(paper).status == "repaired"
 
 
-@pytest.mark.xfail(strict=True, reason="a step in words hides that nothing is stated")
 def test_a_result_that_only_uses_another_has_no_conclusion(paper):
     lemma = paper.lemma("Lemma 1", NOISE).states("P(X > 0) <= 1")
     paper.theorem("Theorem 2", "random(X)").use(lemma, by=assumed("X is a sign"))
@@ -188,7 +181,6 @@ def test_the_constant_of_a_lemma_depends_on_the_values_given(paper, value, depen
     assert last(paper).status == status
 
 
-@pytest.mark.xfail(strict=True, reason="the dependence of a constant is not followed through definitions")
 def test_a_constant_may_depend_on_a_name_defined_from_allowed_variables(paper):
     lemma = paper.lemma("Lemma 1", [ERROR, "p >= 1"], depends_on="p").states("a <~ 1", cited("a book"))
     theorem = paper.theorem("Theorem 2", [ERROR, "q >= 1"], depends_on="q")

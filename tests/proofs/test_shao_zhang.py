@@ -26,18 +26,19 @@ def leading(entries):
     return {entry.ref: (entry.printed, entry.derived) for entry in entries if entry.name == "leading"}
 
 
-def test_every_encoded_link_is_proved_but_two_that_are_refuted_and_repaired():
+def test_every_encoded_link_is_proved_but_three_that_are_refuted_and_repaired():
     report = symbe.check(timeout=TIMEOUT)
     unknown = [step for step in report.steps if step.verdict == "unknown"]
     assert all(step.outcome.message.startswith("not encoded yet") for step in unknown)
     faults = [step for step in report.steps if step.verdict in ("refuted", "error")]
     assert [(step.result, step.ref, step.repaired) for step in faults] == [
         ("Proposition 4.1", "after (4.28)", True),
+        ("Theorem 3.2", "(5.16)", True),
         ("Theorem 3.2", "after (5.16)", True),
     ]
     assert faults[0].outcome.message.startswith("does not follow")
-    assert faults[1].outcome.message == "false"
-    assert "t" in faults[1].outcome.witness["path"]["D"]
+    assert faults[2].outcome.message == "false"
+    assert "t" in faults[2].outcome.witness["path"]["D"]
     statuses = {result.ref: result.status for result in report.results}
     assert statuses["Theorem 2.1"] == statuses["Theorem 3.4"] == "open"
     assert statuses["Repair of (4.15)"] == "holds"
