@@ -38,6 +38,7 @@ class Outcome:
     witness: dict[str, Any] | None = None
     constant_term: Term | None = None
     derivation: tuple[Line, ...] = ()
+    argument: tuple[str, ...] = ()  # the proof in a few sentences
     seconds: float = 0.0
 
     @property
