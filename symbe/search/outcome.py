@@ -31,6 +31,41 @@ class Line(NamedTuple):
     premises: tuple[int, ...]
 
 
+def as_sympy(term: Term | None) -> Any:
+    from symbe.language.symbolic import to_sympy
+
+    return None if term is None else to_sympy(term)
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """How far off a refuted `A <~ B` is: `A <~ factor*B` is proved, or no factor helps, as `B <= 0` at the witness."""
+
+    text: str
+    factor_term: Term | None = None
+
+    @property
+    def factor(self) -> Any:
+        return as_sympy(self.factor_term)
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One more assumption, or one more variable for `C`, with which a refuted `<~` is proved."""
+
+    constant_term: Term
+    where_term: Term | None = None
+    depends_on: str | None = None
+
+    @property
+    def constant(self) -> Any:
+        return as_sympy(self.constant_term)
+
+    @property
+    def where(self) -> Any:
+        return as_sympy(self.where_term)
+
+
 @dataclass(frozen=True)
 class Outcome:
     verdict: Verdict
@@ -40,13 +75,13 @@ class Outcome:
     derivation: tuple[Line, ...] = ()
     argument: tuple[str, ...] = ()  # the proof in a few sentences
     seconds: float = 0.0
+    shortfall: Shortfall | None = None
+    fixes: tuple[Fix, ...] = ()
 
     @property
     def constant(self) -> Any:
         """The `C` of a proved `A <~ B`, as a sympy expression."""
-        from symbe.language.symbolic import to_sympy
-
-        return None if self.constant_term is None else to_sympy(self.constant_term)
+        return as_sympy(self.constant_term)
 
     @staticmethod
     def of(certificate: Certificate) -> Outcome:
