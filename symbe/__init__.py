@@ -7,7 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symbe.api import check, constants, explain, latex, prove, prove_all, rates, to_latex, to_sympy, to_text
+    from symbe.api import (
+        balance,
+        check,
+        constants,
+        explain,
+        latex,
+        order,
+        prove,
+        prove_all,
+        rates,
+        to_latex,
+        to_sympy,
+        to_text,
+    )
     from symbe.errors import InputError
     from symbe.language.symbolic import lesssim
     from symbe.paper.authoring import Paper
@@ -16,9 +29,9 @@ if TYPE_CHECKING:
     from symbe.search.outcome import Outcome, Verdict
 
 __all__ = [
-    "InputError", "Outcome", "Paper", "Verdict", "assumed", "check", "cited", "condition", "constants", "erratum",
-    "explain", "latex", "lesssim", "load_paper", "pending", "prove", "prove_all", "rates", "repair", "step",
-    "to_latex", "to_sympy", "to_text",
+    "InputError", "Outcome", "Paper", "Verdict", "assumed", "balance", "check", "cited", "condition", "constants",
+    "erratum", "explain", "latex", "lesssim", "load_paper", "order", "pending", "prove", "prove_all", "rates", "repair",
+    "step", "to_latex", "to_sympy", "to_text",
 ]  # fmt: skip
 _HOMES = {
     "errors": ["InputError"],

@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from symbe.errors import InputError
 from symbe.language import latex as latex_printer
 from symbe.language import text as text_printer
 from symbe.language.claims import Claim
 from symbe.language.reading import Formula, Reader, read_claim
+from symbe.orders.advice import advised_verdicts
+from symbe.orders.answers import Balance, Order
 from symbe.paper.authoring import Paper
 from symbe.paper.checking import Checker
 from symbe.paper.loading import load_paper
 from symbe.paper.report import Progress, Report, report, select
 from symbe.paper.settings import read_settings
-from symbe.search.decide import DEFAULT_TIMEOUT, decide
+from symbe.search.decide import DEFAULT_TIMEOUT
 from symbe.search.outcome import Outcome, Verdict
-from symbe.search.workers import Workers
+from symbe.search.workers import Workers, verdicts
 
 if TYPE_CHECKING:
     from symbe.paper.tables import LedgerEntry, Rate
 
 Source = Paper | str | Path | None
+Answer = TypeVar("Answer")
 MAX_TIMEOUT = 86_400
+ORDER_TIMEOUT = 30.0  # for all the proofs of one order or balance
+_NO_ANSWER = "no answer within the limits of time and memory: a longer timeout, or a shorter expression, may help"
 
 
 def _checked_timeout(timeout: float) -> float:
@@ -37,13 +43,24 @@ def _checked_timeout(timeout: float) -> float:
 
 
 def prove(
-    claim: Formula, where: Formula | Iterable[Formula] = (), depends_on: Any = (), timeout: float = DEFAULT_TIMEOUT
+    claim: Formula,
+    where: Formula | Iterable[Formula] = (),
+    depends_on: Any = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    advice: bool = True,
 ) -> Outcome:
-    """Decide one claim in this process. A claim that cannot be read raises `InputError`."""
-    return decide(read_claim(claim, where, depends_on), _checked_timeout(timeout))
+    """Decide one claim in this process. A claim that cannot be read raises `InputError`.
+
+    With `advice`, a refuted `<~` comes with its `shortfall` and `fixes`.
+    """
+    task = advised_verdicts if advice else verdicts
+    *_, outcome = task(read_claim(claim, where, depends_on), _checked_timeout(timeout))
+    return outcome
 
 
-def prove_all(claims: Iterable[Mapping[str, Any] | InputError], timeout: float = DEFAULT_TIMEOUT) -> Iterator[Outcome]:
+def prove_all(
+    claims: Iterable[Mapping[str, Any] | InputError], timeout: float = DEFAULT_TIMEOUT, advice: bool = True
+) -> Iterator[Outcome]:
     """Decide claims in parallel, and yield their outcomes in order.
 
     Each has the key `claim`, and may have `where` and `depends_on`. One that cannot be read gets the verdict `error`.
@@ -60,7 +77,48 @@ def prove_all(claims: Iterable[Mapping[str, Any] | InputError], timeout: float =
             return Outcome(Verdict.ERROR, str(error))
 
     with Workers() as workers:
-        yield from workers.decide_all(map(read, claims), _checked_timeout(timeout))
+        task = advised_verdicts if advice else verdicts
+        yield from workers.decide_all(map(read, claims), _checked_timeout(timeout), task)
+
+
+def _last_answer(task: Callable[[float], Iterator[Answer]], timeout: float) -> Answer | None:
+    with Workers(1) as workers:
+        return workers.answer(workers.submit(partial(task, _checked_timeout(timeout)), timeout))
+
+
+def order(
+    expression: Formula,
+    where: Formula | Iterable[Formula] = (),
+    depends_on: Any = None,
+    timeout: float = ORDER_TIMEOUT,
+) -> Order:
+    """The simplest expression that is proved to have the same order, in each regime of the parameters.
+
+    By default the constants may depend on the variables that only set a rate, such as `a` in `n^(-a)`.
+    """
+    from symbe.orders.order import orders
+    from symbe.orders.questions import read_question
+
+    question = read_question(expression, where, depends_on)
+    return _last_answer(partial(orders, question), timeout) or Order(question.claim.depends_on, message=_NO_ANSWER)
+
+
+def balance(
+    expression: Formula,
+    over: Any,
+    where: Formula | Iterable[Formula] = (),
+    depends_on: Any = None,
+    timeout: float = ORDER_TIMEOUT,
+) -> Balance:
+    """The choice of the variables `over` that gives the least order, and that order. `depends_on` is as for `order`."""
+    from symbe.orders.balance import balances
+    from symbe.orders.questions import read_question
+
+    question = read_question(expression, where, depends_on, over)
+    if not question.over:
+        raise InputError("name at least one variable to choose")
+    answer = _last_answer(partial(balances, question), timeout)
+    return answer or Balance(question.claim.depends_on, {}, message=_NO_ANSWER)
 
 
 @contextmanager

@@ -20,10 +20,19 @@ from symbe.search.outcome import Verdict
 paper_argument = click.argument("paper", required=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 timeout_option = click.option("--timeout", default=DEFAULT_TIMEOUT, show_default=True, help="Seconds for each claim.")
+total_timeout_option = click.option("--timeout", default=api.ORDER_TIMEOUT, show_default=True, help="Seconds in all.")
+where_option = click.option("--where", multiple=True, help="An assumption. Repeat it for more.")
+rates_option = click.option(
+    "--depends-on",
+    multiple=True,
+    metavar="A,B",
+    help='What the constants may depend on: by default the exponents, and "" for nothing.',
+)
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a cited constant, or fix a variable."
 )
 
+_TAKES_A_FORMULA = {"ignore_unknown_options": True}  # which may start with a minus sign
 _STATUSES = {Verdict.ERROR: 2, Verdict.REFUTED: 1, NEEDS_REPAIR: 1, Verdict.UNKNOWN: 3}  # the first that applies wins
 
 
@@ -59,12 +68,13 @@ def app() -> None:
     """
 
 
-@app.command(context_settings={"ignore_unknown_options": True})  # a claim may start with a minus sign
+@app.command(context_settings=_TAKES_A_FORMULA)
 @click.argument("claim", required=False)
-@click.option("--where", multiple=True, help="An assumption. Repeat it for more.")
+@where_option
 @click.option("--depends-on", multiple=True, metavar="A,B", help="What the constant of <~ may depend on.")
 @click.option("--file", type=Path, help="A JSON Lines file of claims.")
 @click.option("--derivation", is_flag=True, help="Print the kernel's derivation.")
+@click.option("--advice/--no-advice", default=True, help="Say how far off a refuted <~ is, and what makes it true.")
 @timeout_option
 @json_option
 def prove(
@@ -73,6 +83,7 @@ def prove(
     depends_on: Sequence[str],
     file: Path | None,
     derivation: bool,
+    advice: bool,
     timeout: float,
     as_json: bool,
 ) -> None:
@@ -82,7 +93,7 @@ def prove(
     single = {"claim": claim, "where": where, "depends_on": depends_on}
     entries = read_claim_file(file) if file else [Entry(1, 1, single)]
     verdicts = []
-    outcomes = api.prove_all([entry.claim for entry in entries], timeout)
+    outcomes = api.prove_all([entry.claim for entry in entries], timeout, advice)
     for outcome, entry in zip(outcomes, entries if sys.stdout.isatty() else display.progress(entries), strict=True):
         verdicts.append(outcome.verdict)
         failed = outcome.verdict is Verdict.ERROR
@@ -91,10 +102,47 @@ def prove(
         if as_json:
             display.print_json({"id": entry.id, **records.outcome_record(outcome)}, indent=None)
         else:
-            lines = [words.verdict_line(outcome), *(words.derivation_lines(outcome) if derivation else ())]
+            remarks = [*(outcome.argument if derivation or not file else ()), *words.advice_lines(outcome)]
+            lines = [words.verdict_line(outcome), *[f"  {remark}" for remark in remarks]]
+            lines += words.derivation_lines(outcome) if derivation else ()
             stream = sys.stderr if failed and not file else sys.stdout
             print((f"{entry.id}: " if file else "") + "\n".join(lines), file=stream, flush=True)
     raise _exit(verdicts)
+
+
+@app.command(context_settings=_TAKES_A_FORMULA)
+@click.argument("expression")
+@where_option
+@rates_option
+@total_timeout_option
+@json_option
+def order(expression: str, where: Sequence[str], depends_on: Sequence[str], timeout: float, as_json: bool) -> None:
+    """Find the simplest equivalent of an expression such as "d/n + sqrt(d/n)", and prove it in both directions."""
+    found = api.order(expression, where, depends_on or None, timeout)
+    if as_json:
+        display.print_json(records.order_record(found))
+    else:
+        print(*words.order_lines(found), sep="\n")
+    raise _exit([found.verdict])
+
+
+@app.command(context_settings=_TAKES_A_FORMULA)
+@click.argument("expression")
+@click.option("--over", multiple=True, required=True, metavar="A,B", help="The free parameters.")
+@where_option
+@rates_option
+@total_timeout_option
+@json_option
+def balance(
+    expression: str, over: Sequence[str], where: Sequence[str], depends_on: Sequence[str], timeout: float, as_json: bool
+) -> None:
+    """Choose the free parameters of an expression such as "h^4 + 1/(n*h)", and prove that no choice does better."""
+    found = api.balance(expression, over, where, depends_on or None, timeout)
+    if as_json:
+        display.print_json(records.balance_record(found))
+    else:
+        print(*words.balance_lines(found), sep="\n")
+    raise _exit([found.verdict])
 
 
 @app.command()

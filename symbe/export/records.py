@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from symbe.language.terms import Term
+from symbe.language.terms import Term, conjuncts
 from symbe.language.text import to_text
+from symbe.orders.answers import Balance, Order
 from symbe.paper.report import CheckedResult, CheckedStep, Report
 from symbe.search.outcome import Outcome
 
@@ -21,10 +22,48 @@ def _text(term: Term | None) -> str | None:
     return None if term is None else to_text(term)
 
 
+def _present(**fields: Any) -> Record:
+    return {key: value for key, value in fields.items() if value}
+
+
 def outcome_record(outcome: Outcome) -> Record:
     evidence = {"constant": _text(outcome.constant_term), "witness": outcome.witness, "message": outcome.message}
-    present = {key: value for key, value in evidence.items() if value}
+    shortfall = outcome.shortfall and _present(text=outcome.shortfall.text, factor=_text(outcome.shortfall.factor_term))
+    fixes = [_present(where=_text(fix.where_term), depends_on=fix.depends_on) for fix in outcome.fixes]
+    present = _present(**evidence, shortfall=shortfall, fixes=fixes)
     return {"verdict": outcome.verdict, "seconds": round(outcome.seconds, 6), **present}
+
+
+def order_record(order: Order) -> Record:
+    regimes = [
+        {
+            "where": [to_text(part) for part in conjuncts(regime.condition_term)],
+            "order": to_text(regime.order_term),
+            "upper": to_text(regime.upper_term),
+            "lower": to_text(regime.lower_term),
+        }
+        for regime in order.regimes
+    ]
+    return {
+        "verdict": order.verdict,
+        "order": regimes[0]["order"] if len(regimes) == 1 else None,
+        "regimes": regimes,
+        "depends_on": order.depends_on,
+        **_present(message=order.message),
+    }
+
+
+def balance_record(balance: Balance) -> Record:
+    return {
+        "verdict": balance.verdict,
+        "choice": {name: to_text(value) for name, value in balance.choice_terms.items()},
+        "order": _text(balance.order_term),
+        "admissible": balance.admissible,
+        "upper": _text(balance.upper_term),
+        "lower": _text(balance.lower_term),
+        "depends_on": balance.depends_on,
+        **_present(message=balance.message),
+    }
 
 
 def step_record(step: CheckedStep) -> Record:

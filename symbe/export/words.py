@@ -1,8 +1,10 @@
 """Verdicts and their grounds, as plain text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbe.language.operators import DECLARATIONS
+from symbe.language.terms import TRUE
+from symbe.orders.answers import Balance, Order
 from symbe.paper.report import CheckedResult, CheckedStep, Report, same_ref
 from symbe.search.outcome import Outcome, Verdict, witness_text
 
@@ -14,6 +16,42 @@ def verdict_line(outcome: Outcome) -> str:
     if outcome.verdict is Verdict.REFUTED and outcome.witness is not None:
         return f"{words}{f' ({outcome.message})' if outcome.message else ''} {witness_text(outcome.witness)}"
     return f"{words}: {outcome.message}" if outcome.message else words
+
+
+def advice_lines(outcome: Outcome) -> Iterator[str]:
+    if outcome.shortfall:
+        yield outcome.shortfall.text
+    for fix in outcome.fixes:
+        change = f"C may depend on {fix.depends_on}" if fix.depends_on else fix.where_term
+        yield f"true if {change}"
+
+
+def _dependence(depends_on: Sequence[str]) -> str:
+    return f"the constants may depend on {', '.join(depends_on)}" if depends_on else "the constants are absolute"
+
+
+def order_lines(order: Order) -> Iterator[str]:
+    for regime in order.regimes:
+        yield str(regime.order_term) + ("" if regime.condition_term is TRUE else f"   if {regime.condition_term}")
+        yield f"  proved, with C = {regime.upper_term} from above and C = {regime.lower_term} from below"
+    if order.regimes:
+        yield _dependence(order.depends_on)
+    if order.message:
+        yield order.message if order.regimes else f"unknown: {order.message}"
+
+
+def balance_lines(balance: Balance) -> Iterator[str]:
+    if balance.choice_terms:
+        yield f"{balance.order_term}   at " + ", ".join(f"{name} = {x}" for name, x in balance.choice_terms.items())
+        claims = (
+            "the choice meets the assumptions",
+            f"it attains this order, with C = {balance.upper_term}",
+            f"no choice does better, with C = {balance.lower_term}",
+        )
+        yield from (f"  proved: {claim}" for claim, proved in zip(claims, balance.proved, strict=True) if proved)
+        yield _dependence(balance.depends_on)
+    if balance.message:
+        yield f"unknown: {balance.message}"
 
 
 def derivation_lines(outcome: Outcome) -> Iterator[str]:

@@ -1,74 +1,52 @@
-"""Bounds as sympy expressions, in which every opaque term is a symbol. Nothing here is trusted."""
+"""Bounds as sums of monomials in sympy. Nothing here is trusted."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import sympy
 
-from symbe.kernel.box import Box
-from symbe.kernel.meaning import unfolded
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.operators import OPAQUE
-from symbe.language.symbolic import from_sympy, to_sympy
-from symbe.language.terms import ONE, Term, product, substitute, subterms, total
+from symbe.language.terms import ONE, Term, product, subterms, total
 from symbe.language.text import to_text
+from symbe.orders.algebra import ATOMS, Expr, Symbols, powers_in, summands
 
-Expr = Any
-_ATOMS = (*OPAQUE, "Abs", "Ind")
+_ATOMS = (*ATOMS, "Abs")
 
 
-class Algebra:
-    """`box` gives the symbols their signs. A positive factor such as `D + 1` is a symbol too, to keep it whole."""
-
-    def __init__(self, box: Box) -> None:
-        self._box = box
-        self._symbols: dict[Term, Expr] = {}
-        self.terms: dict[Expr, Term] = {}
-
-    def expr(self, term: Term) -> Expr:
+class Algebra(Symbols):
+    def _atoms(self, term: Term) -> Iterator[Term]:
+        """A positive factor such as `D + 1` is a symbol too, to keep it whole."""
         in_exponents = set(subterms(*symbolic_exponents([term])))
         for part in subterms(term, stop=_ATOMS):
             if part.op == "name" or part.op in _ATOMS:
-                self._add_symbol(part)
+                yield part
             elif part.op in ("mul", "pow") and part not in in_exponents:
-                for factor in filter(self._is_shifted_name, part.args[:1] if part.op == "pow" else part.args):
-                    self._add_symbol(factor)
-        return to_sympy(term, self._symbols)
+                yield from filter(self._is_shifted_name, part.args[:1] if part.op == "pow" else part.args)
 
     def _is_shifted_name(self, term: Term) -> bool:
         shape = sorted(arg.op for arg in term.args)
         return term.op == "add" and shape == ["name", "number"] and self._box.range(term).positive
-
-    def _add_symbol(self, term: Term) -> None:
-        if term not in self._symbols:
-            bounds = self._box.range(unfolded(term))
-            sign = "positive" if bounds.positive else "nonnegative" if bounds.lo >= 0 else "real"
-            symbol = sympy.Symbol(f"x{len(self._symbols)}", **{sign: True})
-            self._symbols[term], self.terms[symbol] = symbol, term
 
     def term(self, expr: Expr) -> Term:
         """A sum of monomials, each with its number first, then its factors in the order of their names."""
         monomials = []
         for monomial, factor in self.monomials(expr).items():
             factors = sorted(map(self._factor, sympy.Mul.make_args(monomial)), key=_reading_order)
-            size = product([self._plain(abs(factor)), *factors])
+            size = product([self.plain(abs(factor)), *factors])
             monomials.append(-size if factor < 0 else size)
         return total(sorted(monomials, key=lambda part: (part.op == "neg", _opaque_count(part), to_text(part))))
-
-    def _plain(self, expr: Expr) -> Term:
-        return substitute(from_sympy(expr)[0], {str(symbol): self.terms[symbol] for symbol in expr.free_symbols})
 
     def _factor(self, factor: Expr) -> Term:
         base, exponent = factor.as_base_exp()
         if not factor.is_Pow or exponent == sympy.S.Half:
-            return self._plain(factor)
+            return self.plain(factor)
         parts = sorted(sympy.Add.make_args(exponent), key=lambda part: not part.is_number)
-        return self._plain(base) ** total([self._plain(part) for part in parts])
+        return self.plain(base) ** total([self.plain(part) for part in parts])
 
     def monomials(self, expr: Expr) -> dict[Expr, Expr]:
         """Each monomial with its rational factor. Products are distributed over sums; powers are not expanded."""
         found: dict[Expr, Expr] = {}
-        for summand in _summands(expr):
+        for summand in summands(expr):
             factor, monomial = _with_powers_joined(summand).as_coeff_Mul(rational=True)
             found[monomial] = found.get(monomial, 0) + factor
         return {monomial: factor for monomial, factor in found.items() if factor != 0}
@@ -86,24 +64,6 @@ class Algebra:
         return [symbol for symbol in self.terms if symbol in symbols]
 
 
-def _summands(expr: Expr) -> list[Expr]:
-    if expr.is_Add:
-        return [summand for arg in expr.args for summand in _summands(arg)]
-    summands = [sympy.S.One] if expr.is_Mul else [expr]
-    for factor in expr.args if expr.is_Mul else ():
-        summands = [left * right for left in summands for right in _summands(factor)]
-    return summands
-
-
-def powers_in(monomial: Expr) -> dict[Expr, Expr]:
-    """The exponent of each base, in partial fractions."""
-    exponents: dict[Expr, Expr] = {}
-    for factor in sympy.Mul.make_args(sympy.expand_power_base(monomial)):
-        base, exponent = factor.as_base_exp() if factor.is_Pow else (factor, sympy.S.One)
-        exponents[base] = exponents.get(base, 0) + exponent
-    return {base: _simple_exponent(exponent) for base, exponent in exponents.items()}
-
-
 def _simple_exponent(exponent: Expr) -> Expr:
     if exponent.is_Atom or not exponent.is_rational_function():
         return exponent
@@ -111,7 +71,7 @@ def _simple_exponent(exponent: Expr) -> Expr:
 
 
 def _with_powers_joined(monomial: Expr) -> Expr:
-    return sympy.Mul(*[base**exponent for base, exponent in powers_in(monomial).items()])
+    return sympy.Mul(*[base ** _simple_exponent(exponent) for base, exponent in powers_in(monomial).items()])
 
 
 def _opaque_count(term: Term) -> int:

@@ -16,7 +16,8 @@ import sympy
 
 from symbe.kernel.meaning import Context
 from symbe.language.terms import DOWNWARDS, ORDERS, TRUE, UPWARDS, Term, call, names_in, substitute
-from symbe.paper.algebra import Algebra, Expr
+from symbe.orders.algebra import Expr
+from symbe.paper.algebra import Algebra
 from symbe.paper.authoring import Result
 from symbe.paper.checking import FAULTY, Checker, Premise
 from symbe.paper.elimination import Elimination

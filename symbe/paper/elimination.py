@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import sympy
 
 from symbe.language.terms import DOWNWARDS, UPWARDS, Term
-from symbe.paper.algebra import Algebra, Expr
+from symbe.orders.algebra import Expr
+from symbe.paper.algebra import Algebra
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
-"""The simplest form of a derived order, and the best value of a free choice."""
+"""The simplest form of a derived order, and the best value of a free choice.
+
+Rays cannot follow a paper's opaque terms, so the kernel is asked about each comparison.
+"""
 
 from collections.abc import Iterator
-from itertools import product
+from functools import partial
 
 import sympy
 
 from symbe.language.terms import Term, call
-from symbe.paper.algebra import Expr, powers_in
+from symbe.orders.algebra import Expr, undominated
+from symbe.orders.choices import Crossings
 from symbe.paper.deriving import ResultDeriver
 
 
@@ -17,7 +21,7 @@ def dominated(within: ResultDeriver, smaller: Expr, larger: Expr) -> bool:
 def no_worse(within: ResultDeriver, bound: Term, other: Term) -> bool:
     """A quick test, term by term, of whether a bound is worth deriving."""
     algebra = within.algebra
-    terms = [_without_parameters(within, monomial) for monomial in algebra.monomials(algebra.expr(bound))]
+    terms = [algebra.without(within.result.depends_on, term) for term in algebra.monomials(algebra.expr(bound))]
     return all(dominated(within, term, algebra.expr(other)) for term in terms)
 
 
@@ -27,38 +31,25 @@ def simplest(within: ResultDeriver, bound: Term, upper: bool = True) -> Term:
     monomials = algebra.monomials(algebra.expr(bound))
     if any(factor < 0 for factor in monomials.values()):
         return bound
-    kept: list[Expr] = []
-    for monomial in monomials:
-        bare = _without_parameters(within, monomial)
-        if bare != monomial and not dominated(within, *((monomial, bare) if upper else (bare, monomial))):
-            bare = monomial
-        if not any(dominated(within, bare, other) for other in kept):
-            kept = [other for other in kept if not dominated(within, other, bare)] + [bare]
-    simple = algebra.term(sympy.Add(*kept))
+
+    def absorbed(monomial: Expr) -> Expr:
+        bare = algebra.without(within.result.depends_on, monomial)
+        return bare if dominated(within, *((monomial, bare) if upper else (bare, monomial))) else monomial
+
+    simple = algebra.term(sympy.Add(*undominated(map(absorbed, monomials), partial(dominated, within))))
     return simple if within.shows(call("<~" if upper else ">~", bound, simple), thorough=True) else bound
-
-
-def _without_parameters(within: ResultDeriver, monomial: Expr) -> Expr:
-    parameters = set(within.result.depends_on)
-    factors = sympy.Mul.make_args(monomial)
-    return sympy.Mul(*[factor for factor in factors if not within.algebra.term(factor).names <= parameters])
 
 
 def balancing_choices(within: ResultDeriver, bound: Term, name: Term) -> Iterator[Term]:
     """The values of a free choice at which a term that grows with it equals one that falls."""
     algebra = within.algebra
-    symbol = algebra.expr(name)
-    growing, falling = [], []
-    for monomial in algebra.monomials(algebra.expr(bound)):
-        exponent = powers_in(monomial).get(symbol, sympy.S.Zero)
-        rest = _without_parameters(within, monomial.subs(symbol, 1))
-        if exponent != 0 and algebra.tidy(monomial / symbol**exponent).has(symbol) is False:
-            if within.shows(algebra.term(exponent) > 0):
-                growing.append((rest, exponent))
-            elif within.shows(algebra.term(exponent) < 0):
-                falling.append((rest, exponent))
-    for (up, rise), (down, fall) in product(growing, falling):
-        yield algebra.term((down / up) ** (1 / (rise - fall)))
+
+    def signs(expr: Expr) -> set[int]:
+        term = algebra.term(expr)
+        return {1} if within.shows(term > 0) else {-1} if within.shows(term < 0) else set()
+
+    crossings = Crossings(algebra, frozenset(within.result.depends_on), signs)
+    return map(algebra.term, crossings.all(list(algebra.monomials(algebra.expr(bound))), algebra.expr(name)))
 
 
 def at_choices(within: ResultDeriver, bound: Term, choices: dict[str, Term]) -> Term:

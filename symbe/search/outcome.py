@@ -53,13 +53,8 @@ class Shortfall:
 class Fix:
     """One more assumption, or one more variable for `C`, with which a refuted `<~` is proved."""
 
-    constant_term: Term
     where_term: Term | None = None
     depends_on: str | None = None
-
-    @property
-    def constant(self) -> Any:
-        return as_sympy(self.constant_term)
 
     @property
     def where(self) -> Any:

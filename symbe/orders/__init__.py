@@ -1,0 +1,10 @@
+"""Orders of expressions. Sympy proposes, rays filter, and only what the kernel then proves is reported.
+
+order, balance    the two tasks; `questions` reads what they are asked and `answers` holds what they find
+advice            on a `refutation` of `<~`: its `shortfall`, and the `fixes` that make it true
+setting, rays     assumptions with the prover under them; paths to the edges of their domain
+simplest          the search among the `candidates` for a simpler form
+regimes           the ranges of the parameters in which one term dominates
+optimum, choices  the best values of free parameters; the value at which two terms cross
+algebra, writing  terms as sympy expressions, and back as a statistician writes them
+"""

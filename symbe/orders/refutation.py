@@ -1,0 +1,39 @@
+"""A refuted `<~` with its witness, as the advice reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from symbe.kernel.meaning import unfolded
+from symbe.language.parser import parse
+from symbe.language.terms import Term
+from symbe.orders.questions import exponents
+from symbe.orders.rays import Ray
+from symbe.orders.setting import Setting
+
+
+@dataclass(frozen=True)
+class Refutation:
+    setting: Setting
+    witness: dict[str, Any]
+
+    @property
+    def sides(self) -> tuple[Term, Term]:
+        """The one that was to be smaller comes first."""
+        smaller, larger = unfolded(self.setting.claim.statement).args
+        return smaller, larger
+
+    @cached_property
+    def rates(self) -> frozenset[str]:
+        """The variables that the constant may depend on, or that only set a rate."""
+        return self.setting.claim.parameters | exponents(self.setting.claim.statement)
+
+    @cached_property
+    def values(self) -> dict[str, Term]:
+        """Of the plain variables."""
+        texts = self.witness["path" if "path" in self.witness else "point"]
+        return {name: parse(text).term for name, text in texts.items()}
+
+    @cached_property
+    def ray(self) -> Ray:
+        return Ray(self.values)

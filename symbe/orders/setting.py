@@ -1,0 +1,97 @@
+"""Assumptions, with what the constants may depend on, and the prover under them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import monotonic
+
+from symbe.kernel.box import Box, box_of
+from symbe.kernel.meaning import unfolded
+from symbe.language.claims import Claim
+from symbe.language.operators import DECLARATIONS
+from symbe.language.terms import Term, call, conjuncts, equal, subterms
+from symbe.orders.algebra import Expr, Symbols
+from symbe.orders.rays import Rays, is_elementary
+from symbe.orders.writing import written
+from symbe.search.budget import Budget, OutOfTime
+from symbe.search.decide import DEFAULT_TIMEOUT, Plan, consistency, decide, proof_only, truth_only
+from symbe.search.models import Space, shapes
+from symbe.search.outcome import Outcome, Verdict
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`claim` gives the assumptions and the variables. Each proof has `patience` seconds, and ends by `deadline`."""
+
+    claim: Claim
+    deadline: float
+    patience: float = DEFAULT_TIMEOUT
+    _outcomes: dict[tuple[Claim, Plan, bool], Outcome] = field(default_factory=dict, compare=False)
+
+    def assuming(self, *conditions: Term) -> Setting:
+        return replace(self, claim=replace(self.claim, where=(*self.claim.where, *conditions)))
+
+    def depending_on(self, name: str) -> Setting:
+        return replace(self, claim=replace(self.claim, depends_on=(*self.claim.depends_on, name)))
+
+    def remaining(self) -> float:
+        if (seconds := self.deadline - monotonic()) <= 0:
+            raise OutOfTime
+        return seconds
+
+    def decide(self, statement: Term, plan: Plan, thorough: bool = False) -> Outcome:
+        key = (replace(self.claim, statement=statement), plan, thorough)
+        if key not in self._outcomes:
+            self._outcomes[key] = decide(key[0], min(self.patience, self.remaining()), plan, thorough)
+        return self._outcomes[key]
+
+    def shows(self, statement: Term, thorough: bool = False) -> bool:
+        return self.decide(statement, truth_only, thorough).verdict is Verdict.PROVED
+
+    def constant(self, smaller: Term, larger: Term, thorough: bool = False) -> Term | None:
+        """The `C` with which the kernel proves `smaller <~ larger`."""
+        return self.decide(call("<~", smaller, larger), proof_only, thorough).constant_term
+
+    def is_satisfiable(self) -> bool:
+        """Whether the kernel has checked a model."""
+        outcome = self.decide(self.claim.statement, consistency)
+        return outcome.verdict is not Verdict.ERROR and outcome.witness is not None
+
+    @cached_property
+    def premises(self) -> tuple[Term, ...]:
+        """Those about plain numbers, unfolded."""
+        parts = [
+            part
+            for premise in self.claim.where
+            if premise.op not in DECLARATIONS
+            for part in conjuncts(unfolded(premise))
+        ]
+        parts += [premise.args[0] > 0 for premise in self.claim.where if premise.op == "constant"]
+        return tuple(part for part in parts if part.names.isdisjoint(self.claim.sorts.structured))
+
+    @cached_property
+    def box(self) -> Box:
+        return box_of(self.premises, self.claim.sorts)
+
+    @cached_property
+    def rays(self) -> Rays:
+        plain = self.claim.names - self.claim.sorts.structured
+        named = [part for part in subterms(self.claim.statement) if part.op == "name" and part.leaf in plain]
+        premises = [
+            part
+            for part in self.premises
+            if not any(inner.op in ("Sum", "Product", "Integral") for inner in subterms(part))
+        ]
+        claim = Claim(equal(call("add", 0, *named), 0), tuple(premises), tuple(self.claim.parameters))
+        return Rays.through(Space(claim, shapes(claim)[0], Budget(self.deadline)), self.claim.parameters)
+
+    def can_evaluate(self, term: Term) -> bool:
+        return is_elementary(term) and term.names.isdisjoint(self.claim.sorts.structured) and len(self.rays) > 0
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        return Symbols(self.box)
+
+    def written(self, expr: Expr) -> Term:
+        return written(expr, self.symbols)
