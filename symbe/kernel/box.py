@@ -89,6 +89,14 @@ class Box:
         bounds = {term: bound for term, bound in self._bounds.items() if not dropped(term)}
         return Box(self._sorts, bounds, frozenset(truth for truth in self._truths if not dropped(truth)))
 
+    def halves(self, term: Term) -> tuple[Box, ...]:
+        """Boxes that cover this one, with the range of a term cut in two. They may show a premise to fail."""
+        cut = intervals.middle(self.range(term))
+        boxes = [self._without(lambda known: known in self._truths and known.op != "integer") for _ in range(2)]
+        boxes[0]._narrow(term, Interval(-INF, cut, True, False))
+        boxes[1]._narrow(term, Interval(cut, INF, True, True))
+        return tuple(boxes)
+
     def is_integer(self, term: Term) -> bool:
         if term in self._integers or term.op in ("floor", "ceiling", "Ind"):
             return True

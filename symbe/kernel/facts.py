@@ -47,6 +47,12 @@ def require_sort(context: Context, term: Term, sort: Sort) -> None:
         require(node.op != "forall" or node.args[0].op == "implies", "a forall needs a condition")
 
 
+def require_fresh(name: str, fact: Fact, *others: Term) -> None:
+    """That nothing is assumed of a name, so that the fact holds at each value of it."""
+    taken = fact.context.names | names_in([*others, *fact.assumptions, *fact.context.hypotheses])
+    require(name not in taken | fact.context.sorts.structured, f"the name {name} is not fresh")
+
+
 def _derived(context: Context, formula: Term, rule: str, premises: Sequence[Fact] = ()) -> Fact:
     """For the kernel's rules alone."""
     require(all(fact.context is context for fact in premises), "the premises belong to another claim")
@@ -95,8 +101,7 @@ def at_index(universal: Term, index: Term) -> Term:
 
 def generalize(universal: Term, index: str, fact: Fact) -> Fact:
     """What holds of an index that nothing is assumed of holds of all. Integers are countable, so null sets add up."""
-    taken = fact.context.names | names_in([universal, *fact.assumptions, *fact.context.hypotheses])
-    require(index not in taken | fact.context.sorts.structured, "the index is not fresh")
+    require_fresh(index, fact, universal)
     require(fact.formula is at_index(universal, variable(index)), "the fact is not an instance at this index")
     require_sort(fact.context, universal, TRUTH)
     return _derived(fact.context, universal, "generalization", [fact])

@@ -232,3 +232,12 @@ def ceil(x: Interval) -> Interval:
 def integers_in(x: Interval) -> Interval | None:
     up, down = -floor(-x), floor(x)
     return Interval(up.lo, INF, up.lo_open, True).meet(Interval(-INF, down.hi, True, down.hi_open))
+
+
+def middle(x: Interval) -> Fraction:
+    """A short number inside: the midpoint, or on a half-line, a point twice as far out as its end."""
+    if isinstance(x.lo, float):
+        return Fraction(0) if isinstance(x.hi, float) else -middle(-x)
+    if isinstance(x.hi, float) or x.hi > 4 * abs(x.lo) + 4:
+        return Fraction(math.ceil(x.lo + abs(x.lo)) + 1) if x.lo >= -1 or isinstance(x.hi, float) else Fraction(0)
+    return (x.lo + x.hi) / 2

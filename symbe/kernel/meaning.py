@@ -178,6 +178,7 @@ class Context:
     hypotheses: tuple[Term, ...] = ()
     sorts: Sorts = field(default_factory=Sorts)
     names: frozenset[str] = frozenset()
+    growing: str | None = None  # an integer, such that a fact need only hold for all large values of it
 
     @staticmethod
     def of(claim: Claim) -> Context:

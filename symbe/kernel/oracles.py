@@ -4,11 +4,14 @@ from collections.abc import Collection, Sequence
 
 from symbe.kernel.box import Box, box_of
 from symbe.kernel.facts import Fact, _derived, require, require_sort
+from symbe.kernel.logarithms import Logarithms
 from symbe.kernel.meaning import Context
 from symbe.kernel.sizes import Sizes
 from symbe.kernel.smt import Arithmetic, Effort, solve
-from symbe.language.operators import TRUTH
+from symbe.language.operators import REAL, TRUTH
 from symbe.language.terms import Term
+
+_MAX_HALVINGS = 40
 
 
 def _setting(context: Context, goal: Term, premises: Sequence[Fact]) -> tuple[tuple[Term, ...], Box]:
@@ -22,6 +25,21 @@ def enclosure(context: Context, goal: Term, premises: Sequence[Fact]) -> Fact:
     _, box = _setting(context, goal, premises)
     require(box.decide(goal) is True, "the ranges do not settle it")
     return _derived(context, goal, "enclosure", premises)
+
+
+def bisection(context: Context, goal: Term, premises: Sequence[Fact], cut: Sequence[Term], boxes: int) -> Fact:
+    """As `enclosure`, on at most so many boxes, got by halving the ranges of the terms in `cut` in turn."""
+    formulas, whole = _setting(context, goal, premises)
+    for term in cut:
+        require_sort(context, term, REAL)
+    unsettled = [(whole, 0)]
+    while unsettled:
+        box, depth = unsettled.pop()
+        boxes -= 1
+        if box.decide(goal) is not True and not any(box.decide(formula) is False for formula in formulas):
+            require(bool(cut) and boxes > 0 and depth < _MAX_HALVINGS, "bisection does not settle it")
+            unsettled += [(half, depth + 1) for half in box.halves(cut[depth % len(cut)])]
+    return _derived(context, goal, "bisection", premises)
 
 
 def arithmetic(
@@ -41,3 +59,19 @@ def magnitudes(context: Context, goal: Term, premises: Sequence[Fact], effort: E
     script = Sizes.refuting(goal, *_setting(context, goal, premises))
     require(solve(str(script), effort) is True, "orders of magnitude do not settle it")
     return _derived(context, goal, "orders of magnitude", premises)
+
+
+def logarithms(
+    context: Context,
+    goal: Term,
+    premises: Sequence[Fact],
+    effort: Effort,
+    tangents: Sequence[Term] | None = None,
+    atoms: Collection[Term] = (),
+) -> Fact:
+    """The goal follows from values and logarithms together: tied at a ladder of scales, or at `tangents` alone."""
+    for term in tangents or ():
+        require_sort(context, term, REAL)
+    script = Logarithms.tied(goal, *_setting(context, goal, premises), tangents, atoms)
+    require(solve(str(script), effort) is True, "logarithms do not settle it")
+    return _derived(context, goal, "logarithms", premises)

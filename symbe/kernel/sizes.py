@@ -54,8 +54,11 @@ def _log2(x: Interval) -> Interval:
 
 
 class Sizes:
+    _log_range = staticmethod(_log2)
+
     def __init__(self, box: Box) -> None:
         self._box, self.script = box, Arithmetic(box)
+        self._two = "1.0"  # the logarithm of 2
         self._sizes: dict[Term, Size] = {}
 
     @staticmethod
@@ -92,7 +95,7 @@ class Sizes:
             self._sizes[term] = size = Size(positive, negative, self.script.define(size.log))
             magnitudes = intervals.absolute(bounds).meet(intervals.POSITIVE)
             if magnitudes and term.rational is None and term.op not in ("mul", "div", "neg"):
-                self.script.require(if_(size.nonzero, self.script.confine(size.log, _log2(magnitudes))))
+                self.script.require(if_(size.nonzero, self.script.confine(size.log, self._log_range(magnitudes))))
         return self._sizes[term]
 
     def _sign(self, positive: str, bounds: Interval) -> str:
@@ -118,7 +121,7 @@ class Sizes:
 
     def _log_of(self, whole: int) -> str:
         twos = (whole & -whole).bit_length() - 1
-        whole, parts = whole >> twos, [numeral(twos)]
+        whole, parts = whole >> twos, [f"(* {twos}.0 {self._two})"]
         for prime in _SMALL_PRIMES:
             while whole % prime == 0 and whole > prime:
                 whole //= prime
@@ -126,7 +129,7 @@ class Sizes:
 
         def enclosed() -> str:
             log = self.script.declare()
-            self.script.require(self.script.confine(log, _log2(intervals.point(whole))))
+            self.script.require(self.script.confine(log, self._log_range(intervals.point(whole))))
             return log
 
         return f"(+ {' '.join(parts)} {self.script.once(('log', whole), enclosed) if whole > 1 else '0.0'})"
@@ -198,7 +201,7 @@ class Sizes:
             return parts[0]
         whole = Size(or_(*[part.positive for part in parts]), BOTTOM, self.script.declare())
         if len(parts) == 2:
-            self.script.require(_splits(whole, parts[0], parts[1]))
+            self.script.require(_splits(whole, parts[0], parts[1], self._two))
             return whole
         spread = self._log_of(len(parts))
         near = [and_(part.positive, f"(<= {whole.log} (+ {part.log} {spread}))") for part in parts]
@@ -212,7 +215,7 @@ class Sizes:
         cases = []
         for whole, first, second in ((c, a, b), (a, c, b.opposite), (b, c, a.opposite)):
             same_sign = or_(*[and_(*[not_(size[side]) for size in (whole, first, second)]) for side in (0, 1)])
-            cases.append(and_(same_sign, _splits(whole, first, second, _GAPS)))
+            cases.append(and_(same_sign, _splits(whole, first, second, self._two, _GAPS)))
         self.script.require(or_(*cases))
         return c
 
@@ -225,14 +228,15 @@ def _at_most(a: Size, b: Size) -> str:
     )
 
 
-def _splits(whole: Size, a: Size, b: Size, gaps: Sequence[int] = ()) -> str:
-    """What follows from `|whole| = |a| + |b|`."""
+def _splits(whole: Size, a: Size, b: Size, two: str, gaps: Sequence[int] = ()) -> str:
+    """What follows from `|whole| = |a| + |b|`, in base 2 or e. `two` is the logarithm of 2."""
     w, x, y = whole.log, a.log, b.log
-    both = [f"(< {x} {w})", f"(< {y} {w})", f"(>= (* 2.0 {w}) (+ 2.0 {x} {y}))"]  # the last is AM-GM
-    both.append(f"(or (< {w} (+ {x} 1.0)) (< {w} (+ {y} 1.0)) (and (= {x} {y}) (= {w} (+ {x} 1.0))))")
+    both = [f"(< {x} {w})", f"(< {y} {w})", f"(>= (* 2.0 {w}) (+ {two} {two} {x} {y}))"]  # the last is AM-GM
+    both.append(f"(or (< {w} (+ {x} {two})) (< {w} (+ {y} {two})) (and (= {x} {y}) (= {w} (+ {x} {two}))))")
     for gap in gaps:
         excess = numeral(Fraction(3, 2 ** (gap + 1)))
-        both += [f"(=> (>= {big} (+ {small} {gap}.0)) (<= {w} (+ {big} {excess})))" for big, small in ((x, y), (y, x))]
+        for big, small in ((x, y), (y, x)):
+            both.append(f"(=> (>= {big} (+ {small} (* {gap}.0 {two}))) (<= {w} (+ {big} {excess})))")
     return or_(
         and_(not_(whole.nonzero), not_(a.nonzero), not_(b.nonzero)),
         and_(whole.nonzero, a.nonzero, not_(b.nonzero), f"(= {w} {x})"),

@@ -7,9 +7,9 @@ defining equation; any other operator that is not polynomial is a variable that 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import z3
@@ -20,9 +20,18 @@ from symbe.language.operators import OPERATORS
 from symbe.language.terms import TRUE, Term, bits, negation
 
 TOP, BOTTOM = "true", "false"
+_UNBOUNDED = ("arith.nl.nra", "arith.nl.grobner", "arith.nl.horner")  # these heed neither work nor time
 _MAX_DEGREE = 64
 _MAX_ROOT = 16
 _GRID = 2**20  # long bounds are rounded outwards to multiples of 1/_GRID
+
+
+class Session:
+    """One z3 context. It costs more than most queries, so those of a claim share it, and no two claims do."""
+
+    @cached_property
+    def context(self) -> Any:
+        return z3.Context()
 
 
 @dataclass(frozen=True)
@@ -33,13 +42,16 @@ class Effort:
     seconds: float
     engine: str = "smt"  # or "nlsat", which is complete and often slower
     integers: bool = False  # whether z3 is told what `integer` means
+    session: Session = field(default_factory=Session)
 
 
 def solve(script: str, effort: Effort) -> Any:
     """Returns z3's solver after the check, if it found a model; True if there is none; else None."""
-    context = z3.Context()
+    context = effort.session.context
     solver = z3.SimpleSolver(context) if effort.engine == "smt" else z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", effort.work, "timeout", max(1, int(1000 * effort.seconds)))
+    for heuristic in _UNBOUNDED if effort.engine == "smt" else ():
+        solver.set(heuristic, False)
     solver.from_string(script)
     answer = solver.check()
     return True if answer == z3.unsat else solver if answer == z3.sat else None

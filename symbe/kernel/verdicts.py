@@ -64,7 +64,9 @@ def certify_contradiction(claim: Claim, fact: Fact) -> Certificate:
 
 
 def _is_unbounded(growth: Term) -> bool:
-    """By its form: `t`, a positive power or the logarithm of such a term, or a number above 1 raised to one."""
+    """By its form: `t`; a positive power, fraction or the logarithm of such a term; a number above 1 raised to one."""
+    if growth.op == "div":
+        return (growth.args[1].rational or 0) > 0 and _is_unbounded(growth.args[0])
     if growth.op == "pow":
         base, exponent = growth.args
         if base.rational is not None:
@@ -102,7 +104,7 @@ def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term 
         require(_is_unbounded(growth), "the ratio is not unbounded by its form")
         fixed = (claim.parameters | claim.sorts.constants.keys()) & values.keys()
         require(not any(values[name].names for name in fixed), "the path moves what the constant may depend on")
-        context = Context((call("integer", PATH), witness.start <= PATH), names=PATH.names)
+        context = Context((call("integer", PATH), witness.start <= PATH), names=PATH.names, growing=PATH.leaf)
         rate, values["@growth"] = Term("name", leaf="@growth"), growth
     for value in values.values():
         require_sort(context, value, REAL)

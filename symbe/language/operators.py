@@ -11,7 +11,7 @@ from enum import Enum
 from functools import reduce
 from typing import Any
 
-from symbe.language.terms import TRUE, Term, both, call, either, equal, implies
+from symbe.language.terms import ONE, TRUE, Term, both, call, either, equal, implies, number, product
 
 
 class Sort(Enum):
@@ -33,6 +33,9 @@ class Operator:
     domain: Callable[..., Term] = lambda *args: TRUE
     law: Callable[..., Term] = lambda result, *args: TRUE  # what holds between the result and the arguments
     at_most: Callable[[Sequence[Term], Sequence[Term]], Term] | None = None  # suffices for f(x) <= f(y)
+    slopes: Callable[..., Sequence[Term]] | None = None  # the partial derivatives, from the result and the arguments
+    smooth: Callable[..., Term] = lambda *args: TRUE  # where `slopes` are right
+    continuous: Callable[..., Term] | None = None  # where it is the limit of its smooth part, if that is more
     unfolds: Callable[..., Term] | None = None  # the definition, for an operator that is only notation
 
 
@@ -51,6 +54,23 @@ def _power_law(result: Term, base: Term, exponent: Term) -> Term:
         implies(equal(exponent, 1), equal(result, base)),
         implies(both(equal(base, 0), call("!=", exponent, 0)), equal(result, 0)),
     )
+
+
+def _power_slopes(result: Term, base: Term, exponent: Term) -> Sequence[Term]:
+    lower = exponent - 1 if exponent.rational is None else number(exponent.rational - 1)
+    return exponent * base**lower, result * call("log", base)
+
+
+def _is_whole(exponent: Term) -> bool:
+    return exponent.rational is not None and exponent.rational.denominator == 1
+
+
+def _power_smooth(base: Term, exponent: Term) -> Term:
+    return _power_domain(base, exponent) if _is_whole(exponent) else base > 0
+
+
+def _power_continuous(base: Term, exponent: Term) -> Term:
+    return _power_domain(base, exponent) if _is_whole(exponent) else either(base > 0, both(base >= 0, exponent > 0))
 
 
 def _power_at_most(smaller: Sequence[Term], larger: Sequence[Term]) -> Term:
@@ -75,24 +95,52 @@ def _relation(latex: str, unfolds: Callable[..., Term] | None = None) -> Operato
 OPERATORS: dict[str, Operator] = {
     "pi": Operator((), latex=r"\pi", value=lambda lib: lib.pi),
     "oo": Operator((), latex=r"\infty"),
-    "add": Operator((REAL,), repeats=True, value=lambda lib, *terms: reduce(operator.add, terms)),
-    "mul": Operator((REAL,), repeats=True, value=lambda lib, *factors: reduce(operator.mul, factors)),
-    "neg": Operator((REAL,), value=lambda lib, x: -x),
-    "div": Operator((REAL, REAL), value=lambda lib, x, y: lib.divide(x, y), domain=lambda x, y: call("!=", y, 0)),
+    "add": Operator(
+        (REAL,),
+        repeats=True,
+        value=lambda lib, *terms: reduce(operator.add, terms),
+        slopes=lambda y, *terms: [ONE] * len(terms),
+    ),
+    "mul": Operator(
+        (REAL,),
+        repeats=True,
+        value=lambda lib, *factors: reduce(operator.mul, factors),
+        slopes=lambda y, *factors: [product(factors[:k] + factors[k + 1 :]) for k in range(len(factors))],
+    ),
+    "neg": Operator((REAL,), value=lambda lib, x: -x, slopes=lambda y, x: [-ONE]),
+    "div": Operator(
+        (REAL, REAL),
+        value=lambda lib, x, y: lib.divide(x, y),
+        domain=lambda x, y: call("!=", y, 0),
+        slopes=lambda ratio, x, y: [1 / y, -ratio / y],
+        smooth=lambda x, y: call("!=", y, 0),
+    ),
     "pow": Operator(
         (REAL, REAL),
         value=lambda lib, x, a: lib.power(x, a),
         domain=_power_domain,
         law=_power_law,
         at_most=_power_at_most,
+        slopes=_power_slopes,
+        smooth=_power_smooth,
+        continuous=_power_continuous,
     ),
-    "sqrt": Operator((REAL,), latex=r"\sqrt{#1}", value=lambda lib, x: lib.sqrt(x), domain=lambda x: x >= 0),
+    "sqrt": Operator(
+        (REAL,),
+        latex=r"\sqrt{#1}",
+        value=lambda lib, x: lib.sqrt(x),
+        domain=lambda x: x >= 0,
+        slopes=lambda y, x: [1 / (2 * y)],
+        smooth=lambda x: x > 0,
+        continuous=lambda x: x >= 0,
+    ),
     "exp": Operator(
         (REAL,),
         latex=r"\exp\left(#1\right)",
         value=lambda lib, x: lib.exp(x),
         law=lambda y, x: both(y > 0, y >= 1 + x, implies(x < 0, y < 1), implies(x <= 0, y <= 1)),
         at_most=_increasing,
+        slopes=lambda y, x: [y],
     ),
     "log": Operator(
         (REAL,),
@@ -101,6 +149,8 @@ OPERATORS: dict[str, Operator] = {
         domain=lambda x: x > 0,
         law=lambda y, x: both(implies(x > 0, y <= x - 1), implies(x > 1, y > 0), implies(x >= 1, y >= 0)),
         at_most=lambda x, y: both(x[0] > 0, x[0] <= y[0]),
+        slopes=lambda y, x: [1 / x],
+        smooth=lambda x: x > 0,
     ),
     "Abs": Operator((REAL,), latex=r"\left|#1\right|", value=lambda lib, x: lib.absolute(x)),
     "Min": Operator(

@@ -208,8 +208,8 @@ def forall(index: str, condition: Term, body: Term) -> Term:
     return TRUE if body is TRUE else Term("forall", (call("implies", condition, body),), index)
 
 
-def subterms(*roots: Term, stop: Collection[str] = ()) -> Iterator[Term]:
-    """Each distinct subterm once, in reading order, without entering the operators in `stop`."""
+def subterms(*roots: Term, stop: Collection[str | Term] = ()) -> Iterator[Term]:
+    """Each distinct subterm once, in reading order, without entering the operators or terms in `stop`."""
     seen: set[Term] = set()
     stack = list(reversed(roots))
     while stack:
@@ -217,7 +217,7 @@ def subterms(*roots: Term, stop: Collection[str] = ()) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
-            if term.op not in stop:
+            if term.op not in stop and term not in stop:
                 stack.extend(reversed(term.args))
 
 
@@ -239,6 +239,13 @@ def rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
         return done[node]
 
     return visit(term)
+
+
+def replaced(term: Term, values: Mapping[Term, Term], stop: Collection[str] = BINDERS) -> Term:
+    """Replace whole subterms, outermost first, without entering the operators in `stop`."""
+    if term in values:
+        return values[term]
+    return term if term.op in stop or not term.args else term.with_args(replaced(x, values, stop) for x in term.args)
 
 
 @dataclass(frozen=True)

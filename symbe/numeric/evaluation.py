@@ -1,13 +1,16 @@
-"""Evaluate a scalar formula at many points at once: in floats, or with mpmath where values are huge or close."""
+"""Evaluate a scalar formula at many points at once: in floats, or in long balls where values are huge or close."""
 
-from collections.abc import Callable, Mapping
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from flint import arb, ctx, fmpq
 
 from symbe.language.operators import OPERATORS
 from symbe.language.terms import Term
@@ -15,7 +18,7 @@ from symbe.language.terms import Term
 Array = Any
 _MAX_TERMS = 12  # a longer sum is not evaluated
 _INDICES = range(-2, 9)  # where a `forall` is tried
-_MAX_EXPONENT = 1e80
+_PRECISION = 400  # bits
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Numbers:
     library: Any
     of: Callable[[Fraction], Any]
     tolerance: Any
+    error: Callable[[Array], Array] = lambda values: 0.0
+    setting: Callable[[], AbstractContextManager[Any]] = lambda: np.errstate(all="ignore")
 
 
 def _float(value: Fraction) -> Any:
@@ -37,31 +42,33 @@ def _float(value: Fraction) -> Any:
 FLOATS = Numbers(np, _float, 1e-12)
 
 
-@cache
-def precise() -> Numbers:
-    import mpmath
+@contextmanager
+def _long_precision() -> Iterator[None]:
+    with np.errstate(all="ignore"), ctx.workprec(_PRECISION):
+        yield
 
-    mp = mpmath.mp.clone()
-    mp.dps = 150
 
-    def real(function: Callable[..., Any], arity: int = 1, grows: bool = False) -> Any:
-        def guarded(*args: Any) -> Any:
-            if not all(map(mp.isfinite, args)) or (grows and abs(args[-1]) > _MAX_EXPONENT):
-                return mp.nan
-            try:
-                value = function(*map(mp.mpf, args))
-            except ZeroDivisionError:
-                return mp.nan
-            return value if isinstance(value, mp.mpf) else mp.nan
+def _ball(value: Fraction) -> arb:
+    with ctx.workprec(_PRECISION):
+        return arb(fmpq(value.numerator, value.denominator))
 
-        return np.frompyfunc(guarded, arity, 1)
 
-    library = SimpleNamespace(
-        pi=+mp.pi, divide=real(mp.fdiv, 2), power=real(mp.power, 2, grows=True), sqrt=real(mp.sqrt),
-        exp=real(mp.exp, grows=True), log=real(mp.log), absolute=real(abs), minimum=real(min, 2),
-        maximum=real(max, 2), floor=real(mp.floor), ceil=real(mp.ceil),
+def _ball_floor(x: arb) -> arb:
+    """A value that is an integer but for rounding counts as that integer."""
+    return (x + 2 * x.rad()).mid().floor() if x.rad() < 1e-9 else x.floor()
+
+
+def _each(function: Callable[..., Any], arity: int = 1) -> Any:
+    return np.frompyfunc(function, arity, 1)
+
+
+with ctx.workprec(_PRECISION):
+    _BALL_LIBRARY = SimpleNamespace(
+        pi=arb.pi(), divide=operator.truediv, power=operator.pow, sqrt=_each(arb.sqrt), exp=_each(arb.exp),
+        log=_each(arb.log), absolute=abs, minimum=_each(arb.min, 2), maximum=_each(arb.max, 2),
+        floor=_each(_ball_floor), ceil=_each(lambda x: -_ball_floor(-x)),
     )  # fmt: skip
-    return Numbers(library, lambda value: mp.mpf(value.numerator) / value.denominator, mp.mpf(10) ** -130)
+BALLS = Numbers(_BALL_LIBRARY, _ball, arb(2) ** (-_PRECISION // 2), _each(arb.rad), _long_precision)
 
 
 class Evaluator:
@@ -70,16 +77,21 @@ class Evaluator:
     def __init__(self, numbers: Numbers, variables: Mapping[str, Array]) -> None:
         self._numbers, self._variables = numbers, variables
         self._values: dict[Term, Array] = {}
+        self._truths: dict[Term, tuple[Array, Array]] = {}
 
     def value(self, term: Term) -> Array:
         if term not in self._values:
-            with np.errstate(all="ignore"):
+            with self._numbers.setting():
                 self._values[term] = self._computed(term)
         return self._values[term]
 
     def holds(self, formula: Term) -> Array:
-        with np.errstate(all="ignore"):
+        with self._numbers.setting():
             return self._truth(formula)[0]
+
+    def fails(self, formula: Term) -> Array:
+        with self._numbers.setting():
+            return self._truth(formula)[1]
 
     def _at(self, index: str, value: Array) -> "Evaluator":
         return Evaluator(self._numbers, {**self._variables, index: value})
@@ -110,6 +122,11 @@ class Evaluator:
 
     def _truth(self, formula: Term) -> tuple[Array, Array]:
         """Where the formula seems true, and where it seems false."""
+        if formula not in self._truths:
+            self._truths[formula] = self._judged(formula)
+        return self._truths[formula]
+
+    def _judged(self, formula: Term) -> tuple[Array, Array]:
         op, args = formula.op, formula.args
         if op == "not":
             return self._truth(args[0])[::-1]
@@ -128,7 +145,9 @@ class Evaluator:
         a = self.value(args[0])
         b = self._numbers.library.floor(a + 0.5) if op == "integer" else self.value(args[1])
         slack = self._numbers.tolerance * (abs(a) + abs(b))
-        known, less, more = (np.asarray(test, bool) for test in (slack < np.inf, b - a > slack, a - b > slack))
+        gap, error = b - a, self._numbers.error(a) + self._numbers.error(b)
+        less, more, sharp = (np.asarray(test, bool) for test in (gap > slack, -gap > slack, error <= slack))
+        known = less | more | (sharp & np.asarray(slack < np.inf, bool))
         true = {"<": less, "<=": ~more, "!=": less | more}.get(op, ~(less | more))
         return known & true, known & ~true
 

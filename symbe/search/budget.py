@@ -1,11 +1,14 @@
 """How hard to try. Each query is limited by work, so verdicts do not depend on load; the clock is the backstop."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from time import monotonic
 
-from symbe.kernel.smt import Effort
+from symbe.kernel.smt import Effort, Session
 
 _QUICK_WORK, _THOROUGH_WORK = 60_000, 1_200_000
+_QUICK_FUEL, _THOROUGH_FUEL = 20, 120
 
 
 class OutOfTime(Exception):
@@ -17,6 +20,8 @@ class Budget:
     deadline: float
     thorough: bool = False
     tightens: bool = True  # whether a small constant is worth the search
+    fuel: int = 0  # how many more goals may be taken apart by algebra and calculus
+    session: Session = field(default_factory=Session)
 
     @staticmethod
     def of(seconds: float) -> "Budget":
@@ -28,6 +33,24 @@ class Budget:
             raise OutOfTime
         return seconds
 
+    @contextmanager
+    def analysing(self) -> Iterator[None]:
+        """Allow algebra and calculus, unless they are already under way."""
+        before, self.fuel = self.fuel, self.fuel or (_THOROUGH_FUEL if self.thorough else _QUICK_FUEL)
+        try:
+            yield
+        finally:
+            self.fuel = min(before, self.fuel)
+
+    @contextmanager
+    def quickly(self) -> Iterator[None]:
+        before, self.thorough = self.thorough, False
+        try:
+            yield
+        finally:
+            self.thorough = before
+
     def effort(self, engine: str, integers: bool = False) -> Effort:
         """No query takes all the time that is left."""
-        return Effort(_THOROUGH_WORK if self.thorough else _QUICK_WORK, self.remaining() / 3, engine, integers)
+        work = _THOROUGH_WORK if self.thorough else _QUICK_WORK
+        return Effort(work, self.remaining() / 3, engine, integers, self.session)

@@ -1,38 +1,36 @@
-"""Find the constant of `A <~ B`: start from a generous product of factors, then shrink each in turn."""
+"""Find the constant of `A <~ B`: propose one, prove the inequality with it, and shrink it while that lasts."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
-from symbe.kernel.facts import Fact
-from symbe.kernel.meaning import unfolded
-from symbe.kernel.sizes import symbolic_exponents
+from symbe.kernel.calculus import derivative
+from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.meaning import defined, unfolded
 from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, TWO, Term, bits, call, names_in, number, product, subterms, total, variable
-from symbe.search.budget import OutOfTime
+from symbe.language.terms import ONE, ZERO, Term, both, call, number, replaced, subterms, total, variable
+from symbe.search import templates
+from symbe.search.attempts import first, unique
+from symbe.search.isolating import boundaries, factors_of, isolate, simplified
 from symbe.search.prover import Prover
+from symbe.search.relevance import atoms, has_transcendental, is_transcendental
+from symbe.search.scales import Scale
+from symbe.search.templates import Found, Template
 
-Options = list[Term]  # for one factor of the constant, from the plainest to the most generous
-_MAX_FACTORS = 12
 _BEYOND_MAGNITUDES = ("neg", "exp", "log", "floor", "ceiling", *OPAQUE)
-
-
-Found = tuple[Term, Fact]  # a constant, and the inequality with it
+_SMALL = [number(2**power) for power in (0, 1, 2, 4, 10)]
 
 
 def find_constant(claim: Claim, prover: Prover) -> Found | None:
     """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
     prover.compare_atoms(smaller <= larger)
-    cancels = prover.budget.thorough or any(
-        part.op in _BEYOND_MAGNITUDES for part in _outside_exponents(smaller <= larger)
-    )
-    for method in (_by_magnitudes, _term_by_term, *[_exactly] * cancels):
-        found = method(claim, prover, smaller, larger)
-        if found and (fact := prover.prove_with(conclusion(claim, found[0]), found[1])):
-            return found[0], fact
+    for found in filter(None, Bound(claim, prover, smaller, larger).attempts()):
+        with prover.budget.analysing():
+            if fact := prover.prove_with(conclusion(claim, found[0]), found[1]):
+                return found[0], fact
     return None
 
 
@@ -42,131 +40,122 @@ def _outside_exponents(term: Term) -> Iterator[Term]:
         yield from _outside_exponents(arg)
 
 
-def _templates(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> list[list[Options]]:
-    """A number, times the named constants; the parameters that are factors; those that are exponents; both."""
-    formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
-    exponents, numeric = _exponents(claim, formulas, prover), _numeric_options(formulas)
-    bases = [_base_options(base, exponents, prover) for base in _bases(claim, formulas)[:_MAX_FACTORS]]
-    powers = [[ONE, TWO**size, number(4) ** size, number(256) ** size] for size in exponents]
-    plain = [[option for option in options if not symbolic_exponents([option])] for options in bases]
-    named = [variable(name) for name in sorted(names_in(formulas) & claim.parameters & claim.sorts.constants.keys())]
-    first = [[ONE, total(named), total([ONE, *named])], numeric] if named else [numeric]
-    templates = [first, [*plain, numeric], [*plain, *powers, numeric], [*bases, *powers, numeric]]
-    return [template for k, template in enumerate(templates) if template not in templates[:k]]
+class Bound:
+    """The ways to show `smaller <= C*larger`."""
 
+    def __init__(self, claim: Claim, prover: Prover, smaller: Term, larger: Term) -> None:
+        self._claim, self._prover, self._smaller, self._larger = claim, prover, smaller, larger
+        formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
+        self._templates = templates.templates(claim, prover.box(), formulas, self._is_nonzero)
+        self._has_logs = any(part.op in ("exp", "log") for part in subterms(*formulas, stop=OPAQUE))
+        self._cancels = any(part.op in _BEYOND_MAGNITUDES for part in _outside_exponents(smaller <= larger))
+        self._is_scalar = all(atom.op == "name" for atom in atoms(smaller <= larger))
 
-def _first(templates: Sequence[list[Options]], prover: Prover, attempt: Callable[[Term], Fact | None]) -> Found | None:
-    if not prover.budget.tightens:
-        templates = [[options[-1:] for options in template] for template in templates]
-    return next(filter(None, (_shrunk(template, attempt) for template in templates)), None)
+    def _is_nonzero(self, term: Term) -> bool:
+        return self._prover.prove(call("!=", term, 0)) is not None
 
+    def _with(self, constant: Term) -> Term:
+        return self._smaller <= constant * self._larger
 
-def _by_magnitudes(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
-    templates = _templates(claim, prover, smaller, larger)
-    return _first(templates, prover, lambda constant: prover.by_magnitudes(smaller <= constant * larger))
+    def _is_plausible(self, constant: Term) -> bool:
+        """Samples are drawn only where a failed proof would cost more."""
+        cheap = not (self._is_scalar and (self._has_logs or self._prover.budget.fuel))
+        return cheap or self._prover.cloud(self._smaller <= self._larger).allows(self._with(constant))
 
+    def attempts(self) -> Iterator[Found | None]:
+        if self._prover.budget.fuel:
+            subtracts = any(map(self._subtracts, subterms(self._smaller, self._larger)))
+            yield self._by_analysis() if subtracts else None
+            yield self._by_calculus_of_orders()
+            yield self._term_by_term(Bound._by_calculus_of_orders)
+            yield None if subtracts else self._by_analysis()
+            return
+        yield self._by_orders()
+        yield self._term_by_term(Bound._by_orders)
+        if self._prover.budget.thorough or (self._cancels and not (self._is_scalar and self._has_logs)):
+            yield self._exactly()
 
-def _term_by_term(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
-    """Each summand needs fewer premises than the sum, and makes a much smaller query."""
-    if smaller.op != "add":
-        return None
-    parts = []
-    for summand in smaller.args:
-        if (found := _by_magnitudes(claim, prover, summand, larger)) is None:
+    def _subtracts(self, term: Term) -> bool:
+        """Whether this is a difference that only calculus can size."""
+        varying = [arg for arg in term.args if has_transcendental(arg) and not arg.names <= self._claim.parameters]
+        return term.op == "add" and bool(varying) and any(arg.op == "neg" for arg in term.args)
+
+    def _first(self, choices: Sequence[Template], prove: Callable[[Term], Fact | None]) -> Found | None:
+        def attempt(constant: Term) -> Fact | None:
+            return prove(self._with(constant)) if self._is_plausible(constant) else None
+
+        if not self._prover.budget.tightens:
+            choices = [[options[-1:] for options in template] for template in choices]
+        return first(templates.shrunk(template, attempt) for template in choices)
+
+    def _by_orders(self) -> Found | None:
+        found = self._first(self._templates[:2], self._prover.by_logarithms) if self._has_logs else None
+        return found or self._first(self._templates, self._prover.by_magnitudes)
+
+    def _term_by_term(self, method: Callable[["Bound"], Found | None]) -> Found | None:
+        """Each summand needs fewer premises than the sum, and makes a much smaller query."""
+        if self._smaller.op != "add":
             return None
-        parts.append(found)
-    constant = total([constant for constant, _ in parts])
-    constant = constant if constant.rational is None else number(constant.rational)
-    atoms = [larger, *smaller.args, *[constant for constant, _ in parts]]
-    fact = prover.from_facts(smaller <= constant * larger, [fact for _, fact in parts], atoms)
-    return (constant, fact) if fact else None
+        parts = []
+        for summand in self._smaller.args:
+            if (found := method(Bound(self._claim, self._prover, summand, self._larger))) is None:
+                return None
+            parts.append(found)
+        constant = total([constant for constant, _ in parts])
+        constant = constant if constant.rational is None else number(constant.rational)
+        opaque = [self._larger, *self._smaller.args, *[constant for constant, _ in parts]]
+        facts = [fact for _, fact in parts]
+        fact = self._prover.from_facts(self._with(constant), facts, opaque)
+        return (constant, fact) if fact and self._prover.tell(fact, "Term by term:", facts) else None
 
+    def _exactly(self) -> Found | None:
+        """Where terms cancel, or sit inside sums and expectations, orders of magnitude do not see it."""
+        choices = [[[ONE]], [_SMALL]]
+        if self._prover.budget.thorough:
+            choices += [[*[options[:-2] for options in template[:-1]], _SMALL] for template in self._templates[1:2]]
+        return self._first(choices, self._prover.prove)
 
-def _exactly(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Found | None:
-    """Where terms cancel, or sit inside sums and expectations, orders of magnitude do not see it."""
-    small = [number(2**power) for power in (0, 1, 2, 4, 10)]
-    templates = [[[ONE]], [small]]
-    if prover.budget.thorough:
-        with_parameters = _templates(claim, prover, smaller, larger)[1:2]
-        templates += [[*[options[:-2] for options in template[:-1]], small] for template in with_parameters]
-    return _first(templates, prover, lambda constant: prover.prove(smaller <= constant * larger))
+    def _by_calculus_of_orders(self) -> Found | None:
+        """For a constant that depends on how fast something decays, or on how slowly something grows."""
+        if not has_transcendental(self._smaller <= self._larger):
+            return None
+        found = self._first(self._templates[:1], self._prover.by_logarithms)
+        return found or (self._at_the_maximum() or self._by_scale() if self._claim.parameters else None)
 
-
-def _constant(factors: Sequence[Term]) -> Term:
-    return product([factors[-1], *factors[:-1]])
-
-
-def _shrunk(template: list[Options], attempt: Callable[[Term], Fact | None]) -> Found | None:
-    """The last factor is the number. It is tried at 1, and then bisected."""
-    chosen = [options[-1] for options in template]
-    fact = attempt(_constant(chosen))
-
-    def adopt(position: int, option: Term) -> bool:
-        nonlocal fact
-        smaller = attempt(_constant([*chosen[:position], option, *chosen[position + 1 :]]))
-        if smaller:
-            chosen[position], fact = option, smaller
-        return smaller is not None
-
-    if fact is None:
+    def _at_the_maximum(self) -> Found | None:
+        """The least constant, where the ratio has one free variable and its maximum can be solved for."""
+        prover, ratio = self._prover, self._smaller / self._larger
+        free = ratio.names - self._claim.parameters
+        if len(free) != 1 or not self._is_scalar:
+            return None
+        x, places = variable(*free), []
+        with suppress(Refused):
+            slope = simplified(derivative(call("log", ratio), x))
+            places = [
+                isolate(x, factor, ZERO) for factor in factors_of(slope) if factor.op == "add" and factor.names & free
+            ]
+        places += boundaries(x, prover.near(ratio))
+        constants = (simplified(replaced(ratio, {x: place})) for place in places if place is not None)
+        cloud = prover.cloud(self._smaller <= self._larger)
+        for constant in unique(constants):
+            usable = constant.names <= self._claim.parameters and cloud.suggests(both(defined(constant), constant > 0))
+            if usable and self._is_plausible(constant) and (fact := prover.prove(self._with(constant))):
+                return constant, fact
         return None
-    with suppress(OutOfTime):
-        for position, options in enumerate(template[:-1]):
-            any(adopt(position, option) for option in options[:-1])
-        last, numbers = len(template) - 1, template[-1][:-1]
-        if not any(adopt(last, option) for option in numbers[:2]):
-            bisect_left(numbers[2:], True, key=lambda option: adopt(last, option))
-    return _constant(chosen), fact
 
+    def _by_scale(self) -> Found | None:
+        scale = Scale(self._claim, self._prover, self._smaller, self._larger)
+        for constant, tangents in scale.trials():
+            if self._is_plausible(constant) and (fact := scale.prove(self._with(constant), tangents)):
+                return constant, fact
+        return None
 
-def _numeric_options(formulas: Sequence[Term]) -> Options:
-    """Powers of two, up to one that outweighs every number in the claim."""
-    numbers = [part.rational for part in subterms(*formulas) if part.rational is not None]
-    generous = min(64 + 8 * sum(map(bits, numbers)), 4000)
-    powers = [power for power in (0, 1, 2, 3, 4, 6, 8, 10, 13, 16, 24, 32, 64, 128, 512) if power < generous]
-    return [number(2**power) if power <= 16 else TWO**power for power in (*powers, generous)]
-
-
-def _parts_in_parameters(claim: Claim, term: Term) -> Iterator[Term]:
-    """The largest subterms in the parameters alone."""
-    if term.names and term.names <= claim.parameters:
-        yield term
-    elif term.op not in OPAQUE:
-        for arg in term.args:
-            yield from _parts_in_parameters(claim, arg)
-
-
-def _exponents(claim: Claim, formulas: Sequence[Term], prover: Prover) -> list[Term]:
-    """The absolute values of the exponents that the constant may depend on."""
-    found = [part for exponent in symbolic_exponents(formulas) for part in _parts_in_parameters(claim, exponent)]
-    sizes = [part.args[0] if part.op == "neg" else part for part in found]
-    return [size if prover.box().range(size).lo >= 0 else call("Abs", size) for size in dict.fromkeys(sizes)][:4]
-
-
-def _bases(claim: Claim, formulas: Sequence[Term]) -> list[Term]:
-    """The parameters, and such sums, logarithms and exponentials of them as the claim has outside exponents."""
-    found: dict[Term, None] = {}
-
-    def visit(term: Term) -> None:
-        if term.op in ("name", "add", "log", "exp") and term.names and term.names <= claim.parameters:
-            found[term] = None
-        elif term.op not in OPAQUE:
-            for arg in term.args[:1] if term.op == "pow" else term.args:
-                visit(arg)
-
-    for k, formula in enumerate(formulas):
-        if k < 2 or not formula.names <= claim.parameters:
-            visit(formula)
-    return list(found)
-
-
-def _base_options(base: Term, exponents: Sequence[Term], prover: Prover) -> Options:
-    bounds = prover.box().range(base)
-    size = base if bounds.lo >= 0 else call("Abs", base)
-    if bounds.nonzero or prover.prove(call("!=", base, 0)):
-        widest = call("Max", size, 1 / size)
-        plain = [ONE, size, call("Max", 1, size), 1 / size, call("Max", 1, 1 / size), widest]
-    else:
-        widest = call("Max", 1, size)
-        plain = [ONE, widest]
-    return [*plain, widest**2, widest**8, *([widest ** (8 * total([ONE, *exponents]))] if exponents else [])]
+    def _by_analysis(self) -> Found | None:
+        """Each trial is costly, so samples do the shrinking. A roomier constant may be easier to prove."""
+        if not (
+            self._is_scalar and (self._cancels or any(map(is_transcendental, subterms(self._smaller, self._larger))))
+        ):
+            return None
+        constants = unique(c for template in self._templates for c in templates.roomier(template, self._is_plausible))
+        trials = ((constant, self._prover.prove(self._with(constant))) for constant in islice(constants, 6))
+        return first((constant, fact) for constant, fact in trials if fact)

@@ -69,10 +69,17 @@ class Search:
         return certify_contradiction(self.claim, fact) if fact else None
 
     def within_domain(self) -> Fact | None:
-        return self.prover.prove(domain(self.statement))
+        with self.budget.analysing():
+            return self.prover.prove(domain(self.statement))
+
+    def analytic_proof(self) -> Certificate | None:
+        """With algebra and calculus, which cost more than a search for a witness."""
+        with self.budget.analysing():
+            return self.proof()
 
     def proof(self) -> Certificate | None:
-        definedness = self.prover.prove(defined(self.statement))
+        with self.budget.analysing():
+            definedness = self.prover.prove(defined(self.statement))
         if definedness is None:
             return None
         if self.claim.is_order:
@@ -123,13 +130,13 @@ def _any_verdict(search: Search, *attempts: Callable[[], Certificate | None]) ->
 
 def in_doubt(search: Search) -> Iterator[Certificate | None]:
     """For a step that its named premises did not prove. Consistency is checked once for its whole result."""
-    yield from _any_verdict(search, search.refutation, search.proof)
+    yield from _any_verdict(search, search.refutation, search.proof, search.analytic_proof)
 
 
 def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
     if search.has_model or search.model():
-        yield from _any_verdict(search, search.proof, search.refutation)
+        yield from _any_verdict(search, search.proof, search.refutation, search.analytic_proof)
     else:
         yield search.contradiction()
 

@@ -11,7 +11,6 @@ import z3
 
 from symbe.kernel.box import box_of
 from symbe.kernel.facts import Refused
-from symbe.kernel.intervals import Interval, point
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.kernel.smt import Arithmetic, solve
 from symbe.kernel.verdicts import Certificate, Finding, certify_witness, witness_goal
@@ -35,36 +34,19 @@ from symbe.language.terms import (
     total,
     variable,
 )
-from symbe.numeric.sampling import SIMPLE_VALUES, Sample
+from symbe.numeric.sampling import Sample
 from symbe.search.budget import Budget
+from symbe.search.clouds import simple_values
 from symbe.search.prover import Prover
 
 Point = Mapping[str, Fraction]
 _SAMPLES = 1_500
-_SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
-_OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
 
 
 def shapes(claim: Claim) -> list[Shape]:
     sorts = claim.sorts
     outcomes, dimensions = ((1, 2) if declared else (1,) for declared in (sorts.random, sorts.vectors))
     return [Shape(sorts, count, dimension) for dimension in dimensions for count in outcomes]
-
-
-def _choices(bounds: Interval, integer: bool) -> list[Fraction]:
-    """Simple values in a range, with its ends and their neighbours."""
-    near = []
-    for end, inwards in ((bounds.lo, 1), (bounds.hi, -1)):
-        if isinstance(end, Fraction):
-            short = end.limit_denominator(10**6)
-            near += [short + inwards * offset for offset in _OFFSETS]
-    if isinstance(bounds.lo, Fraction) and isinstance(bounds.hi, Fraction):
-        near += [(bounds.lo + share * (bounds.hi - bounds.lo)).limit_denominator(10**9) for share in _SHARES]
-    ordered = dict.fromkeys([*SIMPLE_VALUES[:10], *near, *SIMPLE_VALUES[10:]])
-    inside = [
-        value for value in ordered if bounds.lo < value < bounds.hi or (value in near and bounds.meet(point(value)))
-    ]
-    return [value for value in inside if not integer or value.denominator == 1] or [Fraction(1)]
 
 
 def _tidied(node: Term) -> Term:
@@ -78,6 +60,11 @@ def _tidied(node: Term) -> Term:
     if node.op == "mul":
         return ZERO if ZERO in node.args else product(node.args)
     return total(node.args) if node.op == "add" else node
+
+
+def tidy(term: Term) -> Term:
+    """With its arithmetic on numbers carried out."""
+    return rewritten(term, _tidied)
 
 
 class Space:
@@ -111,7 +98,8 @@ class Space:
     @cached_property
     def choices(self) -> dict[str, list[Fraction]]:
         return {
-            name: _choices(self.box.range(variable(name)), self.box.is_integer(variable(name))) for name in self.free
+            name: simple_values(self.box.range(variable(name)), self.box.is_integer(variable(name)))
+            for name in self.free
         }
 
     @cached_property
@@ -135,7 +123,7 @@ class Space:
             fixings[:0] = islice(sample.points(among_them), 6 if self.budget.thorough else 2)
         for fixed in fixings:
             values = {name: number(value) for name, value in fixed.items()}
-            formulas = tuple(rewritten(substitute(formula, values), _tidied) for formula in system)
+            formulas = tuple(tidy(substitute(formula, values)) for formula in system)
             integers = bool(discrete) and not fixed
             script = Arithmetic.refuting(FALSE, formulas, box_of(formulas, Sorts()), integers)
             solver = solve(str(script), self.budget.effort("smt" if integers else "nlsat"))
@@ -150,13 +138,15 @@ class Space:
         self, free: Mapping[str, Term], finding: Finding, start: int | None = None, growth: Term | None = None
     ) -> Certificate | None:
         literal = {name: substitute(value, free) for name, value in self._defined.items()}
-        tidy = {name: rewritten(value, _tidied) for name, value in literal.items()}
-        for following in (tidy, literal) if tidy != literal else (tidy,):
+        short = {name: tidy(value) for name, value in literal.items()}
+        for following in (short, literal) if short != literal else (short,):
             with suppress(Refused):
                 witness = Witness(self.shape, {**free, **following}, start)
                 context, goal = witness_goal(self.claim, witness, finding, growth)
                 prover = Prover(context, self.budget)
-                if prover.box().decide(goal) is not False and (fact := prover.prove_at_once(goal)):
+                with self.budget.analysing():
+                    fact = None if prover.box().decide(goal) is False else prover.prove_at_once(goal)
+                if fact:
                     return certify_witness(self.claim, witness, finding, [fact], growth)
         return None
 

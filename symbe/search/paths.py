@@ -1,12 +1,9 @@
 """Refute `A <~ B` by a path: move a point that meets the premises, so that `A/B` grows without bound."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
-from itertools import chain, combinations, islice, product
-from math import ceil
-
-import numpy as np
+from itertools import chain, islice
 
 from symbe.kernel.box import box_of
 from symbe.kernel.meaning import unfolded
@@ -16,13 +13,12 @@ from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import PATH
 from symbe.language import terms
 from symbe.language.sorts import Sorts
-from symbe.language.terms import ONE, TRUE, Term, call, conjuncts, names_in, number, substitute, variable
-from symbe.numeric.evaluation import Evaluator, precise
+from symbe.language.terms import TRUE, Term, conjuncts, names_in, number, substitute
+from symbe.search.attempts import first
+from symbe.search.escapes import Escapes, Path
 from symbe.search.models import Point, Space, read_model
 
-Path = Mapping[str, Term]
 _START = 2**200  # "for all large t"
-_PROBES = (10**8, 10**16 + 1, 10**32)
 _MAX_DEGREES = (1, 2, 4, 12, 100)
 _MAX_CHECKS = 4
 
@@ -37,18 +33,11 @@ def find_path(space: Space) -> Certificate | None:
     bases = _bases(space, smaller, exponents | fixed)
     others = frozenset(space.free) - (smaller + larger).names  # it is simplest if these can stay as they are
     holds = dict.fromkeys([fixed | exponents | others, fixed | exponents])
-    candidates = chain.from_iterable(
-        _monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases
-    )
-    if space.budget.thorough:
-        moving = [name for name in space.free if name not in fixed and name in (smaller + larger).names]
-        candidates = chain.from_iterable(_menu_paths(space, base, moving) for base in bases[:3])
-    growing = ((path, rates) for path in candidates if (rates := _rates(space, path, smaller, larger)))
-    for path, rates in islice(growing, _MAX_CHECKS):
-        for rate in rates:
-            if certificate := space.certify(path, Finding.REFUTED, _START, rate):
-                return certificate
-    return None
+    monomial = (_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
+    escapes = Escapes(space, smaller, larger)
+    batches = chain([] if space.budget.thorough else map(list, monomial), escapes.menus(bases, fixed))
+    growing = (found for batch in batches for found in islice(escapes.growing(batch), 2))
+    return first(space.certify(path, Finding.REFUTED, _START, growth) for path, growth in islice(growing, _MAX_CHECKS))
 
 
 def _bases(space: Space, smaller: Term, held: frozenset[str]) -> list[Point]:
@@ -88,6 +77,8 @@ def _monomial_paths(space: Space, base: Point, smaller: Term, larger: Term, held
         if op in ("pow", "sqrt"):
             exponent = at_base.range(substitute(args[1], start)).lo if op == "pow" else Fraction(1, 2)
             return f"(* {numeral(exponent if isinstance(exponent, Fraction) else 0)} {degree(args[0])})"
+        if op == "exp":
+            lines.append(f"(assert (<= {degree(args[0])} 0.0))")
         return degree(args[0]) if op in ("neg", "Abs", "floor", "ceiling") else "0.0"
 
     def vanishes(term: Term) -> bool:
@@ -114,38 +105,3 @@ def _monomial_paths(space: Space, base: Point, smaller: Term, larger: Term, held
 def _scaled(value: Term, degree: int) -> Term:
     power = PATH if abs(degree) == 1 else PATH ** abs(degree)
     return value if not degree else terms.product([value, power]) if degree > 0 else value / power
-
-
-def _menu_paths(space: Space, base: Point, moving: list[str]) -> Iterator[Path]:
-    """Send one or two variables to an end of their range."""
-    start = {name: number(value) for name, value in base.items()}
-    moves: dict[str, list[Term]] = {}
-    for name in moving[:8]:
-        bounds, whole = space.box.range(variable(name)), space.box.is_integer(variable(name))
-        moves[name] = [PATH, PATH**2, 2 * PATH] if isinstance(bounds.hi, float) else []
-        moves[name] += [-PATH] if isinstance(bounds.lo, float) else []
-        for step in () if whole else (1 / PATH, 1 / PATH**2):
-            moves[name] += [step] if bounds.lo <= 0 < bounds.hi else []
-            moves[name] += [number(bounds.lo) + step] if isinstance(bounds.lo, Fraction) and bounds.lo else []
-            moves[name] += [number(bounds.hi) - step] if isinstance(bounds.hi, Fraction) else []
-    for names in chain(combinations(moves, 1), combinations(moves, 2)):
-        for values in product(*[moves[name] for name in names]):
-            yield start | dict(zip(names, values, strict=True))
-
-
-def _rates(space: Space, path: Path, smaller: Term, larger: Term) -> list[Term]:
-    """Unbounded terms that the ratio seems to outgrow. None if it stays bounded, or the path leaves the premises."""
-    space.budget.remaining()
-    numbers = precise()
-    t = np.array([numbers.of(Fraction(probe)) for probe in _PROBES], object)
-    along = Evaluator(numbers, {PATH.leaf: t})
-    evaluator = Evaluator(numbers, {name: along.value(value) + 0 * t for name, value in path.items()})
-    ratio = numbers.library.divide(evaluator.value(smaller) + 0 * t, evaluator.value(larger))
-    early, middle, late = numbers.library.log(ratio)
-    if not (early + 0.01 < middle < late - 0.01 and np.all(evaluator.holds(space.premises))):
-        return []
-    slope = (late - middle) / numbers.library.log(t[2] / t[1])
-    logarithmic = [call("log", PATH) ** Fraction(1, 4)] if slope < 0.2 else []
-    return [PATH ** (ONE / ceil(2 / min(slope, 1))), *logarithmic][
-        :: -1 if late - middle < 1.5 * (middle - early) else 1
-    ]

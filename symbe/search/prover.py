@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
 
-from symbe.kernel import axioms, facts, oracles
+from symbe.kernel import asymptotics, axioms, facts, oracles
 from symbe.kernel.box import Box, box_of
-from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.operators import OPAQUE
@@ -26,13 +26,21 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.search import lifting
+from symbe.search.analysis import Analysis, roomy
+from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
-from symbe.search.relevance import atoms, essential, related
+from symbe.search.clouds import Cloud, cloud_of
+from symbe.search.narration import Told
+from symbe.search.relevance import atoms, essential, has_transcendental, related
 
 _QUANTIFIED = ("forall", "surely", "finite")
+_OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
+_WHOLE = ("integer", "floor", "ceiling")
 _FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
+_LONG = 60  # subterms. A longer goal is rewritten before a solver sees it
 _MAX_INDICES = 8
 _MAX_DEPTH = 3  # of sums and expectations that are entered
+_MAX_SCOPES = 9  # of cases and derivatives inside one another
 
 
 @lru_cache(maxsize=8192)
@@ -47,13 +55,6 @@ def _is_idle(premise: Term, box: Box) -> bool:
     return premise.op == "or" and any(map(box.decide, premise.args))
 
 
-def _attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
-    try:
-        return rule(*args)
-    except Refused:
-        return None
-
-
 class Prover:
     """What is known in one scope. `dominating` is a factor to try when a moment must be shown finite."""
 
@@ -63,7 +64,11 @@ class Prover:
         self._premises: list[Term] = []  # the known formulas that arithmetic can use
         self._waiting: list[Fact] = []  # implications whose condition is not yet shown
         self._instances: set[tuple[Term, Term]] = set()
-        self._failed: set[tuple[Term, bool, int]] = set()
+        self._failed: set[tuple[object, ...]] = set()
+        self._at_once: dict[Term, Fact | None] = {}
+        self._open: frozenset[Term] = frozenset()  # the goals being taken apart in this scope
+        self._scopes = 0
+        self.story: dict[Fact, Told] = {}
         self._taken = context.names
         self._depth = 0  # of lemmas tried inside lemmas
         for formula in context.hypotheses:
@@ -72,7 +77,8 @@ class Prover:
     def _inner(self) -> Prover:
         inner = copy(self)
         inner._known, inner._premises, inner._instances = dict(self._known), list(self._premises), set(self._instances)
-        inner._waiting, inner._failed = [], set()
+        inner._waiting, inner._failed, inner._open, inner._scopes = [], set(), frozenset(), self._scopes + 1
+        inner._at_once = {goal: fact for goal, fact in self._at_once.items() if fact}
         return inner
 
     def _learn(self, fact: Fact) -> None:
@@ -127,20 +133,20 @@ class Prover:
     def prove(self, goal: Term) -> Fact | None:
         if goal in self._known:
             return self._known[goal]
-        attempt = (goal, self.budget.thorough, self._depth)
-        if attempt in self._failed:
+        trial = (goal, self.budget.thorough, self.budget.fuel > 0, self._depth)
+        if trial in self._failed:
             return None
         self.budget.remaining()
         fact = self._by_form(goal)
         if fact is None:
-            self._failed.add(attempt)
+            self._failed.add(trial)
         elif not _is_plain(goal):
             self._known[goal] = fact
         return fact
 
     def prove_at_once(self, goal: Term) -> Fact | None:
         """For a long conjunction that ranges alone will mostly settle."""
-        return _attempt(oracles.enclosure, self.context, goal, self._facts(self._premises)) or self.prove(goal)
+        return attempt(oracles.enclosure, self.context, goal, self._facts(self._premises)) or self.prove(goal)
 
     def absurdity(self) -> Fact | None:
         """Show that the premises cannot all hold."""
@@ -148,7 +154,7 @@ class Prover:
 
     def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
         """By arithmetic on these facts alone, without looking into the given atoms."""
-        return _attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
+        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
 
     def prove_with(self, goal: Term, part: Fact) -> Fact | None:
         """Prove a conjunction of which one part is already shown."""
@@ -164,11 +170,14 @@ class Prover:
                     return None
                 shown[part] = fact
             return facts.conjoin(self.context, [shown[part] for part in args])
+        if goal.op == "not" and args[0].op == "not":
+            fact = self.prove(args[0].args[0])
+            return fact and attempt(oracles.enclosure, self.context, goal, [fact])
         if goal.op == "forall":
             return self._for_all(goal)
         if goal.op == "surely":
             fact = self.prove(args[0])
-            return fact and _attempt(facts.almost_surely, fact)
+            return fact and attempt(facts.almost_surely, fact)
         indices = [term.args[0] for term in subterms(goal, stop=BINDERS) if term.op == "at"]
         self._instantiate(indices[:_MAX_INDICES])
         if goal.op == "finite":
@@ -176,16 +185,16 @@ class Prover:
         if _is_plain(goal):
             return self._leaf(goal)
         if goal.op == "implies":
-            return self._supposing(*args)
+            return self.supposing(*args)
         shown_part = next(filter(None, map(self.prove, args)), None) if goal.op == "or" else None
-        return shown_part and _attempt(oracles.enclosure, self.context, goal, [shown_part])
+        return shown_part and attempt(oracles.enclosure, self.context, goal, [shown_part])
 
-    def _supposing(self, condition: Term, goal: Term, index: Term | None = None) -> Fact | None:
+    def supposing(self, condition: Term, goal: Term, name: Term | None = None, index: bool = False) -> Fact | None:
         inner = self._inner()
         inner._learn(facts.assume(self.context, condition))
-        if index is not None:
-            inner._taken |= index.names
-            inner._instantiate([index])
+        if name is not None:
+            inner._taken |= name.names
+            inner._instantiate([name] * index)
         inner.settle()
         fact = inner.prove(goal) or (None if _is_plain(goal) else inner._absurd(goal, condition))
         return fact and facts.discharge(condition, fact)
@@ -193,17 +202,32 @@ class Prover:
     def _absurd(self, goal: Term, condition: Term) -> Fact | None:
         """Anything follows from a condition that cannot hold, such as an empty range."""
         premises = self._facts(related(condition, self._premises))
-        return _attempt(oracles.arithmetic, self.context, goal, premises, self.budget.effort("smt"))
+        return attempt(oracles.arithmetic, self.context, goal, premises, self.budget.effort("smt"))
 
     def _for_all(self, goal: Term) -> Fact | None:
         index = variable(fresh_name(goal.leaf, self._taken | names_in([goal, *self.context.hypotheses])))
         condition, body = facts.at_index(goal, index).args
-        fact = self._supposing(condition, body, index)
+        fact = self.supposing(condition, body, index, index=True)
         return fact and facts.generalize(goal, index.leaf, fact)
 
-    def _applied(self, axiom: Fact) -> Fact | None:
-        condition = self.prove(axiom.formula.args[0])
-        return condition and facts.modus_ponens(axiom, condition)
+    def fresh(self, stem: str) -> Term:
+        return variable(fresh_name(stem, self._taken | names_in(self.context.hypotheses)))
+
+    def for_each(self, name: Term, implication: Term) -> Fact | None:
+        """Prove an implication about a fresh name."""
+        return self.supposing(*implication.args, name=name)
+
+    def applied(self, implication: Fact | None) -> Fact | None:
+        condition = implication and self.prove(implication.formula.args[0])
+        return implication and condition and facts.modus_ponens(implication, condition)
+
+    def tell(
+        self, fact: Fact | None, words: str, because: Sequence[Fact | None] = (), nested: bool = True
+    ) -> Fact | None:
+        """Keep a sentence about a fact, for the proof in words."""
+        if fact:
+            self.story[fact] = Told(words, tuple(filter(None, because)), nested)
+        return fact
 
     def _finite(self, moment: Term) -> Fact | None:
         if moment.op != "E":
@@ -215,7 +239,7 @@ class Prover:
         fixed = [call("Abs", part) for part in lifting.fixed_parts(self.context, moment.args[0])]
         for factor in dict.fromkeys([ONE, total([ONE, *fixed]), self._dominating]):
             for finite in (close, similar):
-                if fact := self._applied(axioms.domination(self.context, moment, factor, finite)):
+                if fact := self.applied(axioms.domination(self.context, moment, factor, finite)):
                     return fact
         return None
 
@@ -226,18 +250,26 @@ class Prover:
 
     def _magnitudes(self, goal: Term, given: list[Fact]) -> Fact | None:
         for engine in ("smt", "nlsat") if symbolic_exponents([goal]) else ("smt",):
-            if fact := _attempt(oracles.magnitudes, self.context, goal, given, self.budget.effort(engine)):
+            if fact := attempt(oracles.magnitudes, self.context, goal, given, self.budget.effort(engine)):
                 return fact
         return None
 
     def _arithmetic(self, goal: Term, given: list[Fact], engine: str = "nlsat", integers: bool = False) -> Fact | None:
-        return _attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
+        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
 
     def _leaf(self, goal: Term) -> Fact | None:
         return next(filter(None, self._leaf_attempts(goal)), None)
 
     def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
-        yield _attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        if self.context.growing:
+            yield attempt(asymptotics.eventually, self.context, goal)
+        if self.budget.fuel and not any(atom.op in OPAQUE for atom in atoms(goal)):
+            yield self._by_analysis(goal)
+            if self._scopes or self._open or not self.budget.thorough:
+                return
+        yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        if self.budget.fuel:
+            yield self._by_analysis(goal)
         yield from self._oracles(goal, self.bearing_on(goal))
         if self._depth < _MAX_DEPTH:
             for form in dict.fromkeys([goal, self._spelt_out(goal)]):
@@ -248,6 +280,82 @@ class Prover:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):
                 yield from self._oracles(goal, everything)
+
+    def near(self, goal: Term) -> list[Term]:
+        """All the premises about the names of a goal, if they are few."""
+        box = self.box()
+        premises = [premise for premise in related(goal, self._premises) if not _is_idle(premise, box)]
+        return premises if len(premises) <= 2 * _FEW else self.bearing_on(goal)
+
+    def facts_on(self, goal: Term) -> list[Fact]:
+        return self._facts(self.near(goal))
+
+    def cloud(self, goal: Term) -> Cloud:
+        return cloud_of(goal, self.near(goal), self.context.sorts)
+
+    def at_once(self, goal: Term) -> Fact | None:
+        """By one quick call of an oracle."""
+        if goal not in self._at_once:
+            with self.budget.quickly():
+                self._at_once[goal] = self._known.get(goal) or first(self._at_once_attempts(goal))
+        return self._at_once[goal]
+
+    def _at_once_attempts(self, goal: Term) -> Iterator[Fact | None]:
+        yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        if sum(1 for _ in subterms(goal)) <= _LONG and self.cloud(goal).allows(goal):
+            near = self.near(goal)
+            algebraic = [premise for premise in near if not has_transcendental(premise)]
+            rounds = any(part.op in _WHOLE for part in subterms(goal, *near, stop=OPAQUE))
+            if not has_transcendental(goal):
+                yield from self._oracles(goal, algebraic)
+            elif not any(part.op in ("exp", "log") for part in subterms(goal, stop=OPAQUE)):
+                yield self._magnitudes(goal, self._facts(near))
+            if has_transcendental(goal) or algebraic != near:
+                yield self.by_logarithms(goal, None if self.cloud(goal).allows(roomy(goal)) else ())
+                yield self._arithmetic(goal, self._facts(near), "smt" if rounds else "nlsat", rounds)
+
+    def _by_analysis(self, goal: Term) -> Fact | None:
+        if fact := self.at_once(goal):
+            return fact
+        if goal in self._open or self._scopes > _MAX_SCOPES or not self.cloud(goal).allows(goal):
+            return None
+        if goal.op not in ("<=", "<", "==", "!="):
+            return self._by_parts(goal)
+        if self.budget.fuel == 1:
+            return None
+        self.budget.fuel -= 1
+        self._open |= {goal}
+        try:
+            with self.budget.quickly():
+                return Analysis(self, goal).proof()
+        finally:
+            self._open -= {goal}
+
+    def _by_parts(self, goal: Term) -> Fact | None:
+        """One side of a disjunction, the opposite of a negated relation, or the end of an implication."""
+        args = goal.args
+        if goal.op == "implies":
+            return self.supposing(*args)
+        if goal.op == "not" and args[0].op in _OPPOSITES:
+            args = (call(_OPPOSITES[args[0].op], *args[0].args[::-1]),)
+        elif goal.op != "or":
+            return None
+        part = first(self.prove(arg) for arg in args if self.cloud(goal).allows(arg))
+        return part and self.from_facts(goal, [part], ())
+
+    def by_logarithms(
+        self,
+        goal: Term,
+        tangents: Sequence[Term] | None = None,
+        lemmas: Sequence[Fact] = (),
+        atoms: Sequence[Term] = (),
+    ) -> Fact | None:
+        given = [*self.facts_on(goal), *lemmas]
+        ways = [("nlsat", tangents or ()), ("smt", tangents)]
+        return first(
+            attempt(oracles.logarithms, self.context, goal, given, self.budget.effort(engine), points, atoms)
+            for engine, points in (ways if tangents is not None or symbolic_exponents([goal]) else ways[::-1])
+        )
 
     def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
         laws = lifting.norm_laws(self.context, [goal, *premises])
@@ -260,8 +368,10 @@ class Prover:
         yield self._arithmetic(goal, given)
         if exponents and not powers:
             yield self._magnitudes(goal, given)
+        if any(part.op in ("exp", "log") for part in parts):
+            yield self.by_logarithms(goal, lemmas=laws)
         if self.budget.thorough or (len(premises) <= _FEW and not self._depth):
-            integers = any(part.op in ("integer", "floor", "ceiling") for part in parts)
+            integers = any(part.op in _WHOLE for part in parts)
             congruences = lifting.congruences(self.context, [goal, *premises])
             yield self._arithmetic(goal, given + congruences, "smt") if congruences or not integers else None
             yield self._arithmetic(goal, given + congruences, "smt", integers) if integers else None
@@ -269,7 +379,7 @@ class Prover:
     def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:
         self._depth += 1
         try:
-            return list(filter(None, map(self._applied, lifting.lifts(self.context, smaller, larger))))
+            return list(filter(None, map(self.applied, lifting.lifts(self.context, smaller, larger))))
         finally:
             self._depth -= 1
 

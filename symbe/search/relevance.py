@@ -58,3 +58,13 @@ def essential(goal: Term, premises: Sequence[Term]) -> list[Term]:
     core = set(connected(goal, kept, ties))
     names = names_in([goal, *core])
     return [formula for formula in kept if formula in core or (len(atoms(formula)) == 1 and formula.names <= names)]
+
+
+def is_transcendental(term: Term) -> bool:
+    """Whether the outermost operator is beyond polynomial arithmetic."""
+    return term.op in ("exp", "log") or (term.op == "pow" and term.args[1].rational is None)
+
+
+@lru_cache(maxsize=8192)
+def has_transcendental(term: Term) -> bool:
+    return any(map(is_transcendental, subterms(term, stop=OPAQUE)))

@@ -1,0 +1,207 @@
+"""Take a scalar inequality apart: by its normal form, by cases, by bisection, and by the sign of a derivative."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from symbe.kernel import calculus, facts, identities, oracles
+from symbe.kernel.facts import Fact
+from symbe.language.operators import OPAQUE
+from symbe.language.terms import TRUE, ZERO, Term, call, equal, number, subterms, total
+from symbe.search.attempts import attempt, first, unique
+from symbe.search.descent import KINKS, Descent, Form, Planner, summands
+from symbe.search.isolating import factors_of
+from symbe.search.relevance import atoms, is_transcendental
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
+
+_PLANS = 3
+_BOXES = 400
+
+
+def _sign(term: Term, strict: bool) -> Term:
+    return term > 0 if strict else term >= 0
+
+
+def roomy(relation: Term) -> Term:
+    """That little cancels between the two sides. Where much does, orders of magnitude will not see the sign."""
+    if relation.op not in ("<=", "<"):
+        return TRUE
+    gap = relation.args[1] - relation.args[0]
+    return total(call("Abs", part) for part in summands(gap)) <= 32 * gap
+
+
+class Analysis:
+    """The attempts on one relation, in one scope."""
+
+    def __init__(self, prover: Prover, goal: Term) -> None:
+        self._prover, self._goal, self._context = prover, goal, prover.context
+        self._cloud = prover.cloud(goal)
+        self._strict = goal.op == "<"
+        self._gap = goal.args[1] if goal.args[0] is ZERO else goal.args[1] - goal.args[0]
+
+    def proof(self) -> Fact | None:
+        rewriting = self.rewritten(self._gap)
+        if rewriting is None:
+            return self._by_bisection()
+        normal = rewriting.formula.args[1]
+        if normal.rational is not None:
+            fact = self._concluded([rewriting], self._goal.args)
+            return self._prover.tell(fact, f"The two sides differ by {normal}, by algebra.")
+        if (condition := first(self._pieces(normal))) is not None:
+            return self._by_cases(condition)
+        if self._goal.op in ("==", "!="):
+            return self._by_both_directions(rewriting)
+        return (
+            self._between_integers()
+            or self._by_factors(rewriting, normal)
+            or self._prover.by_logarithms(self._goal)
+            or self._by_bisection()
+            or self._by_least_integer()
+        )
+
+    def rewritten(self, term: Term) -> Fact | None:
+        """`term == normal form`. The form relies only on what can be shown at once."""
+
+        def shown(formula: Term) -> bool:
+            return self._cloud.allows(formula) and self._prover.at_once(formula) is not None
+
+        values = {name: value for name, value in self._cloud.equations.items() if shown(equal(name, value))}
+        return self._prover.applied(attempt(identities.identity, self._context, term, shown, values))
+
+    def _concluded(self, given: Sequence[Fact | None], opaque: Sequence[Term], goal: Term | None = None) -> Fact | None:
+        shown = [fact for fact in given if fact]
+        goal = self._goal if goal is None else goal
+        return self._prover.from_facts(goal, shown, opaque) if len(shown) == len(given) else None
+
+    def _by_both_directions(self, rewriting: Fact) -> Fact | None:
+        normal, strict = rewriting.formula.args[1], self._goal.op == "!="
+        signs = [sign for sign in (_sign(normal, strict), _sign(-normal, strict)) if self._cloud.allows(sign)]
+        return self._concluded([rewriting, *map(self._prover.prove, signs)], [normal, *self._goal.args])
+
+    def _pieces(self, normal: Term) -> Iterator[Term]:
+        """Conditions that decide an `Abs`, `Min` or `Max`, or set apart a base of zero."""
+        for part in reversed(list(subterms(normal, stop=OPAQUE))):
+            if part.op in KINKS:
+                pairs = [(part.args[0], ZERO)] if part.op == "Abs" else zip(part.args, part.args[1:], strict=False)
+                yield from (a <= b for a, b in pairs if self._is_open(a, b))
+            elif part.op == "pow" and part.args[0].op == "name" and (part.args[1].rational or Fraction(1, 2)) % 1:
+                yield from [part.args[0] <= 0] * (not self._prover.box().range(part.args[0]).nonzero)
+
+    def _is_open(self, a: Term, b: Term) -> bool:
+        return not (self._prover.at_once(a <= b) or self._prover.at_once(b <= a))
+
+    def _by_cases(self, condition: Term) -> Fact | None:
+        """`a <= b` or its opposite. At an end of a range, the first case is an equation."""
+        a, b = condition.args
+        conditions = [equal(a, b), b < a] if self._prover.at_once(b <= a) else [condition, b < a]
+        cases = []
+        for case in conditions:
+            if (fact := self._prover.supposing(case, self._goal)) is None:
+                return None
+            cases.append(self._prover.tell(fact, f"If {case}:", fact.premises))
+        cover = self._prover.at_once(call("or", *conditions))
+        return self._prover.tell(self._concluded([cover, *cases], self._goal.args), "", cases)
+
+    def _between_integers(self) -> Fact | None:
+        prover, (smaller, larger) = self._prover, self._goal.args
+        if self._strict or not (prover.box().is_integer(smaller) and prover.box().is_integer(larger)):
+            return None
+        given = [
+            prover.at_once(formula)
+            for formula in (smaller < larger + 1, *[call("integer", x) for x in (smaller, larger)])
+        ]
+        effort = prover.budget.effort("smt", integers=True)
+        return attempt(oracles.arithmetic, self._context, self._goal, given, effort) if all(given) else None
+
+    def _by_least_integer(self) -> Fact | None:
+        box = self._prover.box()
+        for atom in atoms(self._goal):
+            if (
+                box.is_integer(atom)
+                and isinstance(least := box.range(atom).lo, Fraction)
+                and box.range(atom).hi > least
+            ):
+                return self._by_cases(atom <= number(least)) if abs(least) < 6 else None
+        return None
+
+    def _by_bisection(self) -> Fact | None:
+        prover, box = self._prover, self._prover.box()
+        cut = [atom for atom in atoms(self._goal) if box.range(atom).value is None]
+        bounded = all(isinstance(end, Fraction) for atom in cut for end, _ in box.range(atom).ends)
+        if not (bounded and len(cut) <= 2 and self._cloud.allows(self._gap > Fraction(1, 10**8))):
+            return None
+        return attempt(oracles.bisection, self._context, self._goal, prover.facts_on(self._goal), cut, _BOXES)
+
+    def _by_factors(self, rewriting: Fact, normal: Term) -> Fact | None:
+        """Each factor keeps one sign, or the goal is split on the sign of one that does not."""
+        factors = [factor for factor in dict.fromkeys(factors_of(normal)) if factor.rational is None]
+        factors.sort(key=lambda factor: (sum(map(is_transcendental, subterms(factor))), factor.depth))
+        signs: list[Fact | None] = []
+        hard = []
+        for factor in factors:
+            options = [_sign(signed, self._strict) for signed in (factor, -factor)]
+            if not (options := [option for option in options if self._cloud.allows(option)]):
+                return self._by_cases(factor <= 0)
+            if sign := first(map(self._prover.at_once, options)):
+                signs.append(sign)
+            else:
+                hard.append(options[0])
+        signs += [self._by_calculus(hard[0])] if len(hard) == 1 else map(self._prover.prove, hard)
+        if signs[-1] and signs[-1].formula is self._goal:
+            return signs[-1]
+        fact = self._concluded([rewriting, *signs], [*factors, *self._goal.args])
+        heading = "" if normal is self._gap else f"The difference of the two sides is {normal}."
+        return self._prover.tell(fact, heading, signs[-max(1, len(hard)) :], nested=False)
+
+    def _by_calculus(self, sign: Term) -> Fact | None:
+        """The sign of the one hard factor, or the goal itself."""
+        prover, goal = self._prover, self._goal
+        planner = Planner(goal, sign, prover.fresh("t"), self._cloud, prover.box(), prover.near(goal))
+        plans = islice(unique(planner.plans()), _PLANS)
+        return first(map(self._carried_out, plans))
+
+    def _carried_out(self, plan: Form | Descent | Term) -> Fact | None:
+        if isinstance(plan, Form):
+            sign = self._prover.prove(_sign(plan.term, self._strict))
+            return self._prover.tell(sign and self._from_form(plan, sign), "Take logarithms.", [sign], nested=False)
+        return self._descended(plan) if isinstance(plan, Descent) else self._by_cases(plan)
+
+    def _descended(self, plan: Descent) -> Fact | None:
+        prover, form, anchor, position = self._prover, plan.form, plan.anchor, plan.position
+        least, value = plan.at(anchor), plan.at(position)
+        tight = not self._cloud.allows(least > 0)
+        if (base := prover.prove(_sign(least, self._strict and not tight))) is None:
+            return None
+        strict, given, slopes = self._strict and tight, [base], []
+        for lo, hi, function, wanted in (
+            (anchor, position, plan.function, plan.above or not plan.below),
+            (position, anchor, -plan.function, plan.below),
+        ):
+            if wanted:
+                slope = prover.for_each(plan.x, calculus.rising(function, plan.x, lo, hi, strict))
+                if slope is None:
+                    return None
+                slopes.append(slope)
+                given.append(prover.applied(attempt(calculus.mean_value, function, plan.x, lo, hi, strict, slope)))
+        side = "!=" if plan.above and plan.below else "<" if strict else "<="
+        if side != "!=" or strict:
+            given.append(prover.prove(call(side, *((position, anchor) if plan.below else (anchor, position)))))
+        if value is not form.term:
+            given.append(self.rewritten(form.term - value))
+        fact = self._concluded(given, [least, value, form.term], _sign(form.term, self._strict))
+        return prover.tell(fact and self._from_form(form, fact), plan.words(), [base, *slopes])
+
+    def _from_form(self, form: Form, sign: Fact) -> Fact | None:
+        prover = self._prover
+        if not form.sides:
+            divisor = prover.prove(form.divisor > 0)
+            return self._concluded([sign, divisor], [*form.target.args, form.divisor], form.target)
+        given = [sign, *[prover.prove(side > 0) for side in form.sides]]
+        order, effort = call(self._goal.op, *form.sides), prover.budget.effort("smt")
+        fact = attempt(oracles.logarithms, self._context, order, list(filter(None, given)), effort, (), form.sides)
+        return self._concluded([fact], [part for side in form.sides for part in summands(side)], form.target)

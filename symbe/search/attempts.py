@@ -1,0 +1,27 @@
+"""An attempt gives a result, or None."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from symbe.kernel.facts import Fact, Refused
+
+Result = TypeVar("Result")
+
+
+def attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
+    try:
+        return rule(*args)
+    except Refused:
+        return None
+
+
+def first(attempts: Iterable[Result | None]) -> Result | None:
+    return next((result for result in attempts if result is not None), None)
+
+
+def unique(items: Iterable[Result]) -> Iterator[Result]:
+    seen = set()
+    for item in items:
+        if item not in seen:
+            seen.add(item)
+            yield item

@@ -1,0 +1,234 @@
+"""Plans to show that a function is nonnegative by the sign of a derivative. Samples choose them; nothing is proved here."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+
+from symbe.kernel.box import Box
+from symbe.kernel.calculus import continuous, derivative
+from symbe.kernel.facts import Refused
+from symbe.language.operators import OPAQUE
+from symbe.language.terms import ONE, ZERO, Term, call, number, product, replaced, subterms, total
+from symbe.search.clouds import Cloud
+from symbe.search.isolating import boundaries, factors_of, isolate, simplified
+from symbe.search.relevance import atoms, has_transcendental, is_transcendental
+
+KINKS = ("Abs", "Min", "Max")
+_MAX_VARIABLES = 4
+
+
+@dataclass(frozen=True)
+class Form:
+    """A term whose sign gives `target`: a difference over a positive `divisor`, or the log of a ratio of `sides`."""
+
+    term: Term
+    target: Term
+    divisor: Term = ONE
+    sides: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Descent:
+    """The form is `function` of the fresh `x`, at `position`. It is least at `anchor`, on the given sides of it."""
+
+    form: Form
+    function: Term
+    x: Term
+    position: Term
+    anchor: Term
+    above: bool
+    below: bool
+
+    def at(self, value: Term) -> Term:
+        return replaced(self.function, {self.x: value})
+
+    def words(self) -> str:
+        trend = "is least at" if self.above == self.below else "increases from" if self.above else "decreases to"
+        return f"Take f({self.x}) = {self.function} at {self.x} = {self.position}. It {trend} {self.x} = {self.anchor}:"
+
+
+def summands(term: Term) -> list[Term]:
+    if term.op == "neg":
+        return [part.args[0] if part.op == "neg" else -part for part in summands(term.args[0])]
+    return [part for arg in term.args for part in summands(arg)] if term.op == "add" else [term]
+
+
+def hard_parts(term: Term, x: Term) -> list[Term]:
+    """The transcendental functions of `x` in a term."""
+    return [part for part in subterms(term, stop=OPAQUE) if x.leaf in part.names and is_transcendental(part)]
+
+
+def _has_exponential(term: Term) -> bool:
+    return any(is_transcendental(part) and part.op != "log" and part.args[-1].names for part in subterms(term))
+
+
+class Curve:
+    """One form as a function of one variable."""
+
+    def __init__(self, form: Form, function: Term, x: Term, position: Term, planner: "Planner") -> None:
+        self.form, self.function, self.x, self.position, self._planner = form, function, x, position, planner
+        self._cloud = planner.cloud
+        self.slope = planner.simplified(derivative(function, x), x, position)
+        self._critical = [factor for factor in factors_of(self.slope) if x.leaf in factor.names and self._turns(factor)]
+
+    def _turns(self, factor: Term) -> bool:
+        """Whether the sign of a factor is not plain from its form."""
+        bounds = self._planner.box.range(self._here(factor))
+        return bounds.lo < 0 < bounds.hi and factor.op not in ("pow", "exp")
+
+    def _here(self, term: Term) -> Term:
+        return replaced(term, {self.x: self.position})
+
+    @property
+    def difficulty(self) -> tuple[int, int]:
+        parts = list(subterms(*self._critical))
+        hard = {part for factor in self._critical for part in hard_parts(factor, self.x)}
+        bare = any(self.x in subterms(factor, stop=hard) for factor in self._critical)
+        return 2 * len(hard) + (bare and bool(hard)), len(parts)
+
+    @cached_property
+    def roots(self) -> list[Term]:
+        found = (isolate(self.x, factor, ZERO) for factor in self._critical)
+        return [self._planner.simplified(root) for root in found if root is not None]
+
+    def _at(self, anchor: Term) -> Term:
+        return replaced(self.function, {self.x: anchor})
+
+    def _will_do(self, anchor: Term) -> bool:
+        return self._cloud.suggests(continuous(self.function, self.x, anchor)) and self._cloud.allows(
+            self._at(anchor) >= 0
+        )
+
+    def _cost(self, anchor: Term) -> float:
+        """Of showing that the function is nonnegative there."""
+        if self._cloud.allows(self._at(anchor) <= 0):
+            return 0
+        return 0.5 + bool(self._at(anchor).names) + 3 * (has_transcendental(anchor) and bool(anchor.names))
+
+    def plans(self, anchors: Sequence[Term]) -> Iterator[tuple[float, Descent | Term]]:
+        """Descents and conditions to split on, each with its cost."""
+        cloud, x, slope = self._cloud, self.position, self._here(self.slope)
+        good = [anchor for anchor in dict.fromkeys([*anchors, *self.roots]) if self._will_do(anchor)]
+        turns = not (cloud.allows(slope >= 0) or cloud.allows(slope <= 0))
+        for anchor in good:
+            above, below = not cloud.allows(x <= anchor), not cloud.allows(x >= anchor)
+            if cloud.allows(slope * (x - anchor) >= 0):
+                if above or below:
+                    yield self._cost(anchor), Descent(self.form, self.function, self.x, x, anchor, above, below)
+            elif turns and above and below and (anchor in self.roots or not self._cost(anchor)):
+                yield 1.25 + self._cost(anchor), x <= anchor
+        ends = [[self._cost(end) for end in good if cloud.allows(x >= end if low else x <= end)] for low in (1, 0)]
+        if turns and all(ends):
+            yield 1 + max(map(min, ends)), self._here(product(self._critical)) >= 0
+        if turns and x.op == "name" and slope.names == x.names:
+            yield from ((3, x <= number(point)) for point in self._beside_turns(slope))
+
+    def _beside_turns(self, slope: Term) -> list[Fraction]:
+        """The sampled points just outside all changes of the slope's sign."""
+        cloud = self._cloud
+        signs = zip(cloud.coordinates(self.position), cloud.holds(slope > 0), cloud.holds(slope < 0), strict=True)
+        track = sorted({(value, bool(up)) for value, up, down in signs if up or down})
+        turns = [(a, b) for (a, up), (b, then) in pairwise(track) if up != then]
+        return [end for end in (turns[-1][1], turns[0][0]) if track[0][0] < end < track[-1][0]] if turns else []
+
+
+class Planner:
+    """The goal follows from `sign`, which is about a sum of monomials. Either may have the simpler derivative."""
+
+    def __init__(self, goal: Term, sign: Term, x: Term, cloud: Cloud, box: Box, premises: Sequence[Term]) -> None:
+        self._goal, self._sign, self._core, self._x = goal, sign, sign.args[1], x
+        self.cloud, self.box, self._premises = cloud, box, premises
+
+    def simplified(self, term: Term, x: Term = ZERO, position: Term = ZERO) -> Term:
+        """As inside the domain, where what is nonnegative is positive."""
+
+        def guess(formula: Term) -> bool:
+            formula = replaced(formula.args[0] <= formula.args[1] if formula.op == "<" else formula, {x: position})
+            known = self.box.decide(formula)
+            return self.cloud.suggests(formula) if known is None else known
+
+        return simplified(term, guess)
+
+    def _signed(self, term: Term) -> Term | None:
+        return next((signed for signed in (term, -term) if self.cloud.suggests(signed > 0)), None)
+
+    def _forms(self, variable: Term) -> Iterator[Form]:
+        """Dividing by the factor of one function of the variable lets the derivative remove that function."""
+        smaller, larger = self._goal.args
+        if self._goal.names <= self._core.names and not any(x.op in KINKS for x in subterms(self._goal, stop=OPAQUE)):
+            yield Form(larger if smaller is ZERO else larger - smaller, self._goal)
+            yield from self._log_form(self._goal, smaller, larger)
+        yield Form(self._core, self._sign)
+        monomials = summands(self._core)
+        groups: dict[Term, list[Term]] = {}
+        for monomial in monomials:
+            key = product(factor for factor in factors_of(monomial) if hard_parts(factor, variable))
+            groups.setdefault(key, []).append(monomial)
+        divisors = [total(group) for group in groups.values() if len(groups) > 1]
+        for part in [variable, *[part for part in hard_parts(self._core, variable) if part.op == "log"]]:
+            stop = hard_parts(self._core, variable) if part is variable else ()
+            divisors.append(replaced(self._core, {part: ONE}, stop) - replaced(self._core, {part: ZERO}, stop))
+        for divisor in dict.fromkeys(map(self.simplified, divisors)):
+            if variable.leaf in divisor.names and (positive := self._signed(divisor)) is not None:
+                yield Form(self._core / positive, self._sign, positive)
+        for larger in [(), *groups.values()] if len(groups) == 2 else [()]:
+            yield from self._log_form(self._sign, *self._sides(larger))
+
+    def _sides(self, larger: Sequence[Term]) -> tuple[Term, Term]:
+        """The core as a difference. By default the larger side has its nonnegative monomials."""
+        monomials = summands(self._core)
+        larger = larger or [monomial for monomial in monomials if self.cloud.allows(monomial >= 0)]
+        return total(summands(-total(monomial for monomial in monomials if monomial not in larger))), total(larger)
+
+    def _log_form(self, target: Term, smaller: Term, larger: Term) -> Iterator[Form]:
+        if self.cloud.suggests(larger > 0) and self.cloud.suggests(smaller > 0):
+            yield Form(call("log", larger) - call("log", smaller), target, sides=(smaller, larger))
+
+    def _anchors(self, variable: Term) -> list[Term]:
+        ends = [self.simplified(end) for end in boundaries(variable, self._premises)]
+        others = [atom for atom in atoms(self._core) if atom is not variable]
+        touching = zip(self.cloud.coordinates(variable), self.cloud.holds(self._core <= 0), strict=True)
+        zeros = [] if others else [number(value) for value, touches in touching if touches][:3]
+        return list(dict.fromkeys([ZERO, ONE, *ends, *zeros, *others, *[-other for other in others]]))
+
+    def _charts(self, variable: Term) -> Iterator[tuple[Term, Term]]:
+        """Changes of variable, with their inverses, that bring an infinite end of the range to zero."""
+        bounds, x = self.box.range(variable), self._x
+        if call("exp", variable) in hard_parts(self._core, variable):
+            yield from [(call("exp", -variable), -call("log", x))] * isinstance(bounds.hi, float)
+            yield from [(call("exp", variable), call("log", x))] * isinstance(bounds.lo, float)
+        if bounds.positive and isinstance(bounds.hi, float):
+            yield 1 / variable, 1 / x
+
+    @cached_property
+    def _curves(self) -> list[tuple[Curve, list[Term]]]:
+        """Each with its anchors, easiest derivative first."""
+        curves, x = [], self._x
+        variables = [atom for atom in atoms(self._core) if atom.op == "name" and atom not in self.cloud.equations]
+        for variable in variables[:_MAX_VARIABLES]:
+            anchors = self._anchors(variable)
+            for form in dict.fromkeys(self._forms(variable)):
+                with suppress(Refused):
+                    curves.append((Curve(form, replaced(form.term, {variable: x}), x, variable, self), anchors))
+                    for position, inverse in self._charts(variable):
+                        function = self.simplified(replaced(form.term, {variable: inverse}), x, position)
+                        if self.cloud.suggests(continuous(function, x, ZERO)):
+                            curves.append((Curve(form, function, x, position, self), [ZERO]))
+        return sorted(curves, key=lambda entry: entry[0].difficulty)
+
+    def _without_exponentials(self) -> Iterator[Form]:
+        """Where each side is a product, taking logarithms is progress in itself."""
+        if _has_exponential(self._core):
+            forms = [*self._log_form(self._goal, *self._goal.args), *self._log_form(self._sign, *self._sides(()))]
+            yield from [form for form in forms if not _has_exponential(self.simplified(form.term))][:1]
+
+    def plans(self) -> Iterator[Form | Descent | Term]:
+        """A form to prove as it is, descents, and conditions to split on. Easier derivatives come first."""
+        yield from self._without_exponentials()
+        ranked = [
+            (curve.difficulty[0] + cost, plan) for curve, anchors in self._curves for cost, plan in curve.plans(anchors)
+        ]
+        yield from (plan for _, plan in sorted(ranked, key=lambda entry: entry[0]))
