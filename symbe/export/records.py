@@ -41,6 +41,7 @@ def order_record(order: Order) -> Record:
             "order": to_text(regime.order_term),
             "upper": to_text(regime.upper_term),
             "lower": to_text(regime.lower_term),
+            **_present(absolute=regime.absolute),
         }
         for regime in order.regimes
     ]

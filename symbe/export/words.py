@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbe.language.operators import DECLARATIONS
-from symbe.language.terms import TRUE
+from symbe.language.terms import TRUE, Term, call, product, variable
 from symbe.orders.answers import Balance, Order
 from symbe.paper.report import CheckedResult, CheckedStep, Report, same_ref
 from symbe.search.outcome import Outcome, Verdict, witness_text
+
+_EXPRESSION, _ORDER = variable("expression"), variable("order")
 
 
 def verdict_line(outcome: Outcome) -> str:
@@ -26,6 +28,11 @@ def advice_lines(outcome: Outcome) -> Iterator[str]:
         yield f"true if {change}"
 
 
+def _bound(smaller: Term, constant: Term | None, larger: Term) -> Term:
+    factors = () if constant is None else constant.args if constant.op == "mul" else (constant,)
+    return smaller <= product([*factors, larger])
+
+
 def _dependence(depends_on: Sequence[str]) -> str:
     return f"the constants may depend on {', '.join(depends_on)}" if depends_on else "the constants are absolute"
 
@@ -33,7 +40,8 @@ def _dependence(depends_on: Sequence[str]) -> str:
 def order_lines(order: Order) -> Iterator[str]:
     for regime in order.regimes:
         yield str(regime.order_term) + ("" if regime.condition_term is TRUE else f"   if {regime.condition_term}")
-        yield f"  proved, with C = {regime.upper_term} from above and C = {regime.lower_term} from below"
+        whole, simple = (call("Abs", name) if regime.absolute else name for name in (_EXPRESSION, _ORDER))
+        yield f"  proved: {_bound(whole, regime.upper_term, simple)} and {_bound(simple, regime.lower_term, whole)}"
     if order.regimes:
         yield _dependence(order.depends_on)
     if order.message:
@@ -45,8 +53,8 @@ def balance_lines(balance: Balance) -> Iterator[str]:
         yield f"{balance.order_term}   at " + ", ".join(f"{name} = {x}" for name, x in balance.choice_terms.items())
         claims = (
             "the choice meets the assumptions",
-            f"it attains this order, with C = {balance.upper_term}",
-            f"no choice does better, with C = {balance.lower_term}",
+            f"{_bound(_EXPRESSION, balance.upper_term, _ORDER)} at this choice",
+            f"{_bound(_ORDER, balance.lower_term, _EXPRESSION)} at every choice",
         )
         yield from (f"  proved: {claim}" for claim, proved in zip(claims, balance.proved, strict=True) if proved)
         yield _dependence(balance.depends_on)

@@ -1,6 +1,7 @@
 """Terms as sympy expressions, in which every opaque term is a symbol. Nothing here is trusted."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any, TypeVar
 
 import sympy
@@ -14,6 +15,7 @@ from symbe.language.terms import Term, substitute, subterms
 Expr = Any
 Item = TypeVar("Item")
 ATOMS = (*OPAQUE, "Ind")
+_MAX_DEGREE, _MAX_TERMS = 200, 64
 
 
 class Symbols:
@@ -34,11 +36,15 @@ class Symbols:
         return to_sympy(term, self._symbols)
 
     def _atoms(self, term: Term) -> Iterable[Term]:
-        return (part for part in subterms(term, stop=ATOMS) if part.op in ("name", *ATOMS))
+        return (part for part in subterms(term, stop=ATOMS) if part.op in ("name", *ATOMS) or _is_vast(part))
 
     def plain(self, expr: Expr) -> Term:
         """Node by node."""
         return substitute(from_sympy(expr)[0], {str(symbol): self.terms[symbol] for symbol in expr.free_symbols})
+
+    def is_negative(self, expr: Expr) -> bool:
+        """By the ranges alone."""
+        return self._box.range(unfolded(self.plain(expr))).negative
 
     def names(self, expr: Expr) -> frozenset[str]:
         return frozenset(name for symbol in expr.free_symbols for name in self.terms[symbol].names)
@@ -49,6 +55,11 @@ class Symbols:
         return sympy.Mul(*[factor for factor in sympy.Mul.make_args(monomial) if not self.names(factor) <= allowed])
 
 
+def _is_vast(term: Term) -> bool:
+    """A power that sympy would exhaust the memory on."""
+    return term.op == "pow" and term.rational is None and abs(int(term.args[1].rational or 0)) > _MAX_DEGREE
+
+
 def summands(expr: Expr) -> list[Expr]:
     """Products are distributed over sums; powers are not expanded."""
     if expr.is_Add:
@@ -57,6 +68,19 @@ def summands(expr: Expr) -> list[Expr]:
     for factor in expr.args if expr.is_Mul else ():
         found = [left * right for left in found for right in summands(factor)]
     return found
+
+
+def monomials(expr: Expr) -> list[Expr]:
+    """Terms whose largest has the order of the expression. A difference stays whole."""
+    if isinstance(expr, sympy.Max) or (expr.is_Add and not any(arg.could_extract_minus_sign() for arg in expr.args)):
+        found = [monomial for arg in expr.args for monomial in monomials(arg)]
+    elif expr.is_Mul:
+        found = [sympy.S.One]
+        for factor in expr.args:
+            found = [left * right for left, right in product(found, monomials(factor))][:_MAX_TERMS]
+    else:
+        found = [base**expr.exp for base in monomials(expr.base)] if expr.is_Pow and expr.exp.is_positive else [expr]
+    return list(dict.fromkeys(found))[:_MAX_TERMS]
 
 
 def powers_in(monomial: Expr) -> dict[Expr, Expr]:

@@ -9,11 +9,12 @@ from symbe.search.outcome import Verdict, as_sympy
 
 @dataclass(frozen=True)
 class Regime:
-    """Under the condition, `|expression| <= upper*|order|` and `|order| <= lower*|expression|`, and the signs agree."""
+    """Under the condition, `expression <= upper*order` and `order <= lower*expression`, in `absolute` value or not."""
 
     order_term: Term
     upper_term: Term
     lower_term: Term
+    absolute: bool = False
     condition_term: Term = TRUE
 
     @property

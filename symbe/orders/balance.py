@@ -1,76 +1,79 @@
 """The best choice of free parameters, and the order that it gives."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import sympy
 
-from symbe.kernel.meaning import domain
-from symbe.language.terms import Term, all_of, both, call, substitute
+from symbe.kernel.meaning import domain, unfolded
+from symbe.language.terms import Term, all_of, both, call, names_in, substitute
+from symbe.orders.algebra import monomials
 from symbe.orders.answers import Balance
-from symbe.orders.candidates import size
-from symbe.orders.optimum import Proposal, monomials, proposals
-from symbe.orders.questions import Question
+from symbe.orders.optimum import Proposal, proposals
+from symbe.orders.questions import UNFINISHED, Question, fault
 from symbe.orders.setting import Setting
 from symbe.orders.simplest import simplest
-from symbe.search.budget import OutOfTime
 
 Choice = dict[str, Term]
-_LATE = "the time ran out, and a longer timeout may help"
 
 
 def balances(question: Question, timeout: float) -> Iterator[Balance]:
     """Better and better answers."""
     setting = question.setting(timeout)
-    best = Balance(question.claim.depends_on, {}, message=_LATE)
-    with suppress(OutOfTime):
-        if obstacle := question.obstacle(setting):
-            yield replace(best, message=obstacle)
-            return
-        balancer = _Balancer(question, setting)
-        for answer in balancer.attempts():
-            if not best.choice_terms or answer.proved > best.proved:
-                best = answer
-                yield answer
-            if all(best.proved):
-                return
-        if not best.choice_terms:
-            names = ", ".join(question.over)
-            yield replace(best, message=f"no best choice of {names} was found: the least order may not be attained")
+    best = Balance(question.claim.depends_on, {}, message=question.obstacle(setting))
+    if not best.message:
+        yield replace(best, message=UNFINISHED)
+        try:
+            best = replace(best, message=_why_no_choice(question, setting))
+            for answer in _Balancer(question, setting).attempts():
+                if not best.choice_terms or answer.proved > best.proved:
+                    yield (best := answer)
+                if all(best.proved):
+                    break
+        except Exception as error:
+            best = replace(best, message=f"{best.message}; {fault(error)}" if best.choice_terms else fault(error))
+    yield best
+
+
+def _why_no_choice(question: Question, setting: Setting) -> str:
+    if not setting.can_evaluate(question.expression):
+        return "only an elementary expression can be balanced: put a variable in place of each sum, moment or norm"
+    return f"no best choice of {', '.join(question.over)} was found: there may be none, or a sign may be left open"
 
 
 class _Balancer:
     def __init__(self, question: Question, setting: Setting) -> None:
         self._term, self._over, self._setting = question.expression, question.over, setting
-        self._owed = all_of(premise for premise in setting.premises if not premise.names.isdisjoint(self._over))
+        self._owed = all_of(premise for premise in setting.claim.where if not premise.names.isdisjoint(self._over))
 
     def attempts(self) -> Iterator[Balance]:
-        """The choice that seems best, first in its simplest form and then as it was found."""
-        setting, rays = self._setting, self._setting.rays
-        if not setting.can_evaluate(self._term):
-            return
+        """The choice that seems best and its order: in their simplest forms, and then as they were found."""
+        setting = self._setting
+        best = self._best() if setting.can_evaluate(self._term) else None
+        if best is not None:
+            choice = self._simplified(best.choice)
+            order = best.order if setting.rays.equivalent(best.order, self._at(choice)) else self._at(choice)
+            simple = simplest(order, setting)
+            yield from self._checked(choice, simple)
+            yield from self._checked(best.choice, simple)
+            yield from (answer for answer in self._checked(best.choice, order) if all(answer.proved))
+
+    def _best(self) -> Proposal | None:
         best: Proposal | None = None
-        plain = simplest(self._term, setting)
-        for source in dict.fromkeys([self._term, plain][:: 1 if size(plain) == size(self._term) else -1]):
-            for proposal in proposals(source, self._over, setting):
-                if self._seems_admissible(proposal.choice) and (
-                    best is None or self._beats(proposal.choice, best.choice)
-                ):
+        setting = self._setting
+        for form in dict.fromkeys([self._term, simplest(self._term, setting)]):
+            for proposal in proposals(form, self._over, setting):
+                chosen = names_in([proposal.order, *proposal.choice.values()]).isdisjoint(self._over)
+                admissible = chosen and self._seems_admissible(proposal.choice)
+                if admissible and (best is None or self._beats(proposal.choice, best.choice)):
                     best = proposal
-        if best is None:
-            return
-        simple = self._simplified(best.choice)
-        reached = self._at(simple)
-        order = simplest(best.order if rays.equivalent(best.order, reached) else reached, setting)
-        for choice in [simple, best.choice][: 1 + (simple != best.choice)]:
-            yield from self._checked(choice, order)
+        return best
 
     def _at(self, choice: Choice) -> Term:
         return substitute(self._term, choice)
 
     def _seems_admissible(self, choice: Choice) -> bool:
-        return self._setting.rays.hold(both(substitute(self._owed, choice), *map(domain, choice.values())))
+        return self._setting.rays.hold(both(unfolded(substitute(self._owed, choice)), *map(domain, choice.values())))
 
     def _beats(self, choice: Choice, other: Choice) -> bool:
         rays = self._setting.rays

@@ -27,6 +27,8 @@ def _parts(monomial: Expr, symbol: Expr) -> _Parts:
         exponent += sympy.Add(*log_terms(base**moving))
         if base == symbol:
             degree += fixed
+        elif base.has(symbol) and not fixed.is_number and (base - 1).is_Mul:  # `(1 - h)^T` is near `exp(-h*T)`
+            exponent += (base - 1) * fixed
         elif base.has(symbol):
             rest *= base**fixed
         else:
@@ -42,18 +44,24 @@ def slope(monomial: Expr, symbol: Expr) -> Expr:
 
 def linear_root(expr: Expr, symbol: Expr) -> Expr | None:
     rate = sympy.diff(expr, symbol)
-    return None if rate == 0 or rate.has(symbol) else sympy.factor_terms(sympy.expand_mul(symbol - expr / rate))
+    return None if rate == 0 or rate.has(symbol) else sympy.factor_terms(-expr.subs(symbol, 0) / rate)
+
+
+def turning_point(monomial: Expr, symbol: Expr) -> Expr | None:
+    """Where its derivative vanishes, as that of `p*n^(1/p)` does at `log(n)`."""
+    return linear_root(sympy.numer(sympy.together(sympy.diff(sympy.Add(*log_terms(monomial)), symbol))), symbol)
 
 
 @dataclass(frozen=True)
 class Crossings:
-    """Factors in the `parameters` are left out. Where a crossing is not exact, the last two fields vary the guess."""
+    """Factors in the `parameters` are left out. Where a crossing is not exact, the last three fields vary the guess."""
 
     symbols: Symbols
     parameters: frozenset[str]
     signs: Callable[[Expr], set[int]]  # that an expression seems to take
     shift: int = 0  # keeps a logarithm away from 0
     share: Expr = sympy.S.One  # of a logarithm: `2^k` with half of `log(n)` is far below `n`
+    refined: bool = False  # whether a logarithm of a logarithm is kept
 
     def trends(self, monomials: Iterable[Expr], symbol: Expr) -> tuple[list[Expr], list[Expr]]:
         """Those that grow with the symbol, and those that fall."""
@@ -71,10 +79,16 @@ class Crossings:
             rate, inner, power, slower = _parts(exponent, symbol)
             if inner != 0 or power == 0 or slower != 1:
                 return None
+            rate = rate.replace(sympy.log, self._positive_log)
             sign = -1 if rate.could_extract_minus_sign() else 1
             scale = (sign * rate) ** (-1 / power)
-            level = self._bare(factor * scale**degree) ** -sign
-            return (self.share * sympy.log(level + self.shift) / (sign * rate)) ** (1 / power)
+
+            def solved(slow: Expr) -> Expr:
+                return sympy.log(self._bare(factor * slow) ** -sign + self.shift) / (sign * rate)
+
+            first = solved(scale**degree)
+            second = solved((symbol**degree * rest).xreplace({symbol: first ** (1 / power)})) if self.refined else first
+            return (self.share * second) ** (1 / power)
         if rest != 1 and (root := self._exactly(one, other, symbol)) is not None:
             return root
         if degree == 0:
@@ -89,6 +103,10 @@ class Crossings:
         powers = {abs(power) for base, power in powers_in(one / other).items() if base.has(symbol)}
         sides = [sympy.powdenest(side ** (1 / min(powers, key=str)), force=True) for side in (above, below)]
         return linear_root(sides[0] - sides[1], symbol)
+
+    def _positive_log(self, argument: Expr) -> Expr:
+        log = sympy.log(argument)
+        return -sympy.log(1 / argument) if self.signs(log) == {-1} else log
 
     def _bare(self, monomial: Expr) -> Expr:
         joined = sympy.Mul(*[base**power for base, power in powers_in(monomial).items()])

@@ -4,20 +4,20 @@ A sum is as large as its largest term. Its least order in `h` is then the sum of
 which each growing term crosses each falling one, each growing term at a lower bound, and each falling one at an upper.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 import sympy
 
-from symbe.language.terms import Term, call, substitute, variable
-from symbe.orders.algebra import Expr
+from symbe.language.terms import Term, call, substitute, subterms, variable
+from symbe.orders.algebra import Expr, Symbols, monomials
 from symbe.orders.candidates import is_real
-from symbe.orders.choices import Crossings, linear_root, slope
+from symbe.orders.choices import Crossings, linear_root, slope, turning_point
 from symbe.orders.setting import Setting
 
-_MAX_TERMS = 64
+_MAX_ALTERNATIVES = 4
 
 
 class Proposal(NamedTuple):
@@ -29,19 +29,6 @@ class _Limit(NamedTuple):
     smaller: Expr
     larger: Expr
     strict: bool
-
-
-def monomials(expr: Expr) -> list[Expr]:
-    """Terms whose largest has the order of the expression. A difference stays whole."""
-    if isinstance(expr, sympy.Max) or (expr.is_Add and not any(arg.could_extract_minus_sign() for arg in expr.args)):
-        found = [monomial for arg in expr.args for monomial in monomials(arg)]
-    elif expr.is_Mul:
-        found = [sympy.S.One]
-        for factor in expr.args:
-            found = [left * right for left, right in product(found, monomials(factor))][:_MAX_TERMS]
-    else:
-        found = [base**expr.exp for base in monomials(expr.base)] if expr.is_Pow and expr.exp.is_positive else [expr]
-    return list(dict.fromkeys(found))[:_MAX_TERMS]
 
 
 def proposals(term: Term, over: Sequence[str], setting: Setting) -> Iterator[Proposal]:
@@ -57,14 +44,36 @@ def proposals(term: Term, over: Sequence[str], setting: Setting) -> Iterator[Pro
             left, right = map(symbols.expr, premise.args)
             limits += [_Limit(left, right, premise.op == "<"), *[_Limit(right, left, False)] * (premise.op == "==")]
     whole = any(setting.box.is_integer(variable(name)) for name in over)
-    for share, shift, rounding in product((sympy.S.One, sympy.S.Half), (0, 2), ("ceiling", "floor")[: 1 + whole]):
+    leanings = [(sympy.S.One, False), (sympy.S.One, True), (sympy.S.Half, False)]
+    exponential = any(part.op in ("exp", "pow") and part.args[-1].names & set(over) for part in subterms(term))
+    variants = product(leanings[: 3 if exponential else 1], (0, 2), ("ceiling", "floor")[: 1 + whole])
+    for (share, refined), shift, rounding in variants:
         setting.remaining()
-        crossings = Crossings(symbols, setting.claim.parameters, signs, shift, share)
-        problem: _Problem | None = _Problem(setting, crossings, rounding, monomials(symbols.expr(term)), limits, {})
-        for name in over:
-            problem = problem and problem.without(name)
-        if problem:
-            yield Proposal(problem.choice, setting.written(sympy.Add(*problem.terms)))
+        crossings = Crossings(symbols, setting.claim.parameters, signs, shift, share, refined)
+        found = []
+        for alternative in _alternatives(symbols.expr(term), over, symbols):
+            problem: _Problem | None = _Problem(setting, crossings, rounding, monomials(alternative), limits, {})
+            for name in over:
+                problem = problem and problem.without(name)
+            if problem:
+                found.append(Proposal(problem.choice, setting.written(sympy.Add(*problem.terms))))
+        yield from found
+        for op in ("Min", "Max") if len(found) > 1 else ():
+            choice = {name: _joined(op, [proposal.choice[name] for proposal in found]) for name in over}
+            yield Proposal(choice, _joined("Min", [proposal.order for proposal in found]))
+
+
+def _alternatives(expr: Expr, over: Sequence[str], symbols: Symbols) -> list[Expr]:
+    """Expressions whose least has the order of this one: `1/(1 + h)` is the lesser of 1 and `1/h`."""
+    if symbols.names(expr).isdisjoint(over):
+        return [expr]
+    if expr.is_Pow and expr.exp.is_negative:
+        return [base**expr.exp for base in monomials(expr.base)]
+    parts = [_alternatives(arg, over, symbols) for arg in expr.args]
+    if isinstance(expr, sympy.Min):
+        return [inner for part in parts for inner in part]
+    rises = expr.is_Add or expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.Max)
+    return [expr.func(*args) for args in islice(product(*parts), _MAX_ALTERNATIVES)] if rises else [expr]
 
 
 @dataclass(frozen=True)
@@ -81,11 +90,11 @@ class _Problem:
         lows, highs = self._bounds(name, symbol)
         flat = [term for term in self.terms if not term.has(symbol)]
         growing, falling = self.crossings.trends(self.terms, symbol)
-        met = {
-            (up, down): value
-            for up, down in product(growing or flat * (not highs), falling or flat * (not lows))
-            if (value := self.crossings.between(up, down, symbol)) is not None and is_real(value)
-        }
+        met = (
+            self._met(product(growing, falling), symbol)
+            or self._met([(term, term) for term in (*growing, *falling)], symbol)
+            or self._met(product(growing or flat * (not highs), falling or flat * (not any(lows))), symbol)
+        )
         firsts = [[met[pair] for pair in met if pair[1] == down] for down in dict.fromkeys(down for _, down in met)]
         best = [_joined("Min", list(map(self.setting.written, values))) for values in firsts]
         ends = (lows or highs) if not falling else highs
@@ -101,10 +110,18 @@ class _Problem:
         choice = {other: substitute(old, {name: value}) for other, old in self.choice.items()} | {name: value}
         return replace(self, terms=list(dict.fromkeys(terms)), limits=limits, choice=choice)
 
+    def _met(self, pairs: Iterable[tuple[Expr, Expr]], symbol: Expr) -> dict[tuple[Expr, Expr], Expr]:
+        """Where the terms of each pair cross. A term that is paired with itself turns."""
+        values = {
+            (up, down): turning_point(up, symbol) if up == down else self.crossings.between(up, down, symbol)
+            for up, down in pairs
+        }
+        return {pair: value for pair, value in values.items() if value is not None and is_real(value)}
+
     def _bounds(self, name: str, symbol: Expr) -> tuple[list[Expr], list[Expr]]:
         """Lower and upper ones that the parameter may reach."""
         found: dict[int, list[tuple[Expr, bool]]] = {1: [], -1: []}
-        exact = replace(self.crossings, parameters=frozenset(), shift=0, share=sympy.S.One)
+        exact = Crossings(self.setting.symbols, frozenset(), self.crossings.signs)
         for smaller, larger, strict in self.limits:
             end, trend = linear_root(larger - smaller, symbol), sympy.diff(larger - smaller, symbol)
             if end is None and trend != 0 and smaller * larger != 0:
@@ -113,12 +130,20 @@ class _Problem:
                 found[min(signs)].append((end, strict))
         lows, highs = found[1], found[-1]
         if self.setting.box.is_integer(variable(name)):
-            return [end + strict * 1 for end, strict in lows], [end - strict * 1 for end, strict in highs]
+            return (
+                [self._next_integer(end) if strict else end for end, strict in lows],
+                [-self._next_integer(-end) if strict else end for end, strict in highs],
+            )
         floor = sympy.Max(*[end for end, _ in lows]) if lows else 0
         return (
             [2 * end if strict else end for end, strict in lows if not strict or end != 0],
             [(end + floor) / 2 if strict else end for end, strict in highs],
         )
+
+    def _next_integer(self, end: Expr) -> Expr:
+        if self.setting.box.is_integer(self.setting.written(end)):
+            return end + 1
+        return 1 - sympy.ceiling(-end) if end.could_extract_minus_sign() else sympy.floor(end) + 1
 
     def _within(self, name: str, value: Term, lows: list[Expr], highs: list[Expr]) -> Term:
         box = self.setting.box

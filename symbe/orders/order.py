@@ -1,48 +1,51 @@
 """The simplest equivalent of an expression, in each regime of its parameters."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
-from symbe.language.terms import ONE, Term, any_of, conjuncts
+from symbe.language.terms import ONE, TRUE, Term, any_of, call, conjuncts
 from symbe.orders.answers import Order, Regime
 from symbe.orders.candidates import size
-from symbe.orders.questions import Question, exponents
-from symbe.orders.regimes import Partition, boundaries
+from symbe.orders.questions import UNFINISHED, Question, fault, rates
+from symbe.orders.regimes import Partition, Signs, boundaries
 from symbe.orders.setting import Setting
 from symbe.orders.simplest import simplest
-from symbe.search.budget import OutOfTime
-
-_LATE = "the time ran out, and a longer timeout may give a simpler order"
 
 
 def orders(question: Question, timeout: float) -> Iterator[Order]:
-    """Better and better answers. Each but the last says that the time ran out."""
-    setting, term, depends_on = question.setting(timeout), question.expression, question.claim.depends_on
-    with suppress(OutOfTime):
-        if obstacle := question.obstacle(setting):
-            yield Order(depends_on, (), obstacle)
-            return
-        yield Order(depends_on, (Regime(term, ONE, ONE),), _LATE)
-        guess = _guess(term, setting)
-        regimes: tuple[Regime, ...] = (_regime(term, guess, setting),)
-        yield Order(depends_on, regimes, _LATE)
-        regimes = _split(term, guess if regimes[0].order_term is guess else term, setting) or regimes
-        unchanged = len(regimes) == 1 and size(regimes[0].order_term) >= size(term)
-        yield Order(depends_on, regimes, "nothing simpler was proved" if unchanged else "")
+    """Better and better answers. Each but the last says that it is unfinished."""
+    setting, term = question.setting(timeout), question.expression
+    best = Order(question.claim.depends_on, message=question.obstacle(setting))
+    if not best.message:
+        yield (best := replace(best, regimes=(Regime(term, ONE, ONE),), message=UNFINISHED))
+        try:
+            guess = simplest(term, setting) if setting.can_evaluate(term) else term
+            whole = _regime(term, guess, setting)
+            yield (best := replace(best, regimes=(whole,)))
+            found = _split(term, guess if whole.order_term is guess else term, setting) or [(whole, guess)]
+            best = replace(best, regimes=tuple(regime for regime, _ in found), message="; ".join(_notes(term, found)))
+        except Exception as error:
+            best = replace(best, message=fault(error))
+    yield best
 
 
-def _guess(term: Term, setting: Setting) -> Term:
-    return simplest(term, setting) if setting.can_evaluate(term) else term
+def _notes(term: Term, found: list[tuple[Regime, Term]]) -> Iterator[str]:
+    if all(regime.order_term is term for regime, _ in found):
+        yield "nothing simpler was proved"
+    for regime, guess in found:
+        if size(guess) < size(regime.order_term):
+            within = "" if regime.condition_term is TRUE else f" if {regime.condition_term}"
+            yield f"samples suggest {guess}{within}, which is not proved"
 
 
 def _proved(term: Term, order: Term, setting: Setting, thorough: bool = False) -> Regime | None:
-    if order is term:
+    if size(order) >= size(term):
         return Regime(term, ONE, ONE)
-    one, other = (-term, -order) if setting.rays.signs(term) == {-1} else (term, order)
+    absolute = -1 in setting.rays.signs(term)
+    one, other = (call("Abs", term), call("Abs", order)) if absolute else (term, order)
     upper = setting.constant(one, other, thorough)
     lower = None if upper is None else setting.constant(other, one, thorough)
-    return None if upper is None or lower is None else Regime(order, upper, lower)
+    return None if upper is None or lower is None else Regime(order, upper, lower, absolute)
 
 
 def _regime(term: Term, guess: Term, setting: Setting) -> Regime:
@@ -53,24 +56,26 @@ def _regime(term: Term, guess: Term, setting: Setting) -> Regime:
     return _proved(term, cautious, setting) or Regime(term, ONE, ONE)
 
 
-def _split(term: Term, guess: Term, setting: Setting) -> tuple[Regime, ...]:
-    """Several regimes that are proved to cover the setting, or none."""
-    parameters = setting.claim.parameters | exponents(term)
-    cuts = boundaries(guess, setting, parameters) if setting.can_evaluate(term) else []
-    answers = Partition.of(setting, cuts).answers(
-        lambda cell: simplest(guess, cell), lambda answer, cell: cell.rays.equivalent(term, answer)
+def _split(term: Term, start: Term, setting: Setting) -> list[tuple[Regime, Term]]:
+    """Several regimes that are proved to cover the setting, each with its guess; or none."""
+    cuts = boundaries(start, setting, rates(term, setting)) if setting.can_evaluate(term) else []
+    if len((partition := Partition.of(setting, cuts)).cells) < 2:
+        return []
+    guesses = partition.answers(
+        lambda cell: simplest(start, cell), lambda guess, cell: cell.rays.equivalent(term, guess)
     )
-    if len(answers) < 2:
-        return ()
-    merged: dict[Term, list[Term]] = {}
-    for answer, condition in answers.items():
-        merged.setdefault(_regime(term, answer, setting.assuming(*conjuncts(condition))).order_term, []).append(
-            condition
-        )
-    regimes = []
-    for answer, conditions in merged.items():
-        condition = any_of(conditions)
-        regime = _regime(term, answer, setting.assuming(*conjuncts(condition)))
-        regimes.append(replace(regime, condition_term=condition))
-    covered = len(regimes) > 1 and setting.shows(any_of(answers.values()), thorough=True)
-    return tuple(regimes) if covered else ()
+
+    def within(cells: set[Signs], guess: Term) -> Regime:
+        condition = partition.described(cells)
+        return replace(_regime(term, guess, setting.assuming(*conjuncts(condition))), condition_term=condition)
+
+    alike: dict[Term, list[tuple[Regime, Term]]] = {}
+    for guess, cells in guesses.items():
+        regime = within(cells, guess)
+        alike.setdefault(regime.order_term, []).append((regime, guess))
+    found = [
+        group[0] if len(group) == 1 else (within(set().union(*[guesses[guess] for _, guess in group]), order), order)
+        for order, group in alike.items()
+    ]
+    covered = len(found) > 1 and setting.shows(any_of(regime.condition_term for regime, _ in found), thorough=True)
+    return found if covered else []

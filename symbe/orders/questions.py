@@ -9,12 +9,19 @@ from symbe.errors import InputError, suggestion
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.reading import Formula, Reader, read_claim, read_names
-from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, call, equal, names_in, subterms
+from symbe.language.terms import Term, equal, names_in, subterms
 from symbe.orders.setting import Setting
-from symbe.search.decide import standing_alone
+from symbe.search.budget import OutOfTime
+from symbe.search.decide import decide
 from symbe.search.outcome import Verdict
 from symbe.search.workers import search_time
+
+UNFINISHED = "the search was cut short, and a longer timeout may help"
+
+
+def fault(error: Exception) -> str:
+    """Why a search ended early. It is untrusted, so its faults cost an answer and no more."""
+    return UNFINISHED if isinstance(error, OutOfTime) else f"internal error ({error!r:.200}): please report this input"
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Question:
 
     def obstacle(self, setting: Setting) -> str:
         """Why there is no answer, unless the assumptions have a model and the expression is defined under them."""
-        outcome = setting.decide(self.claim.statement, standing_alone, thorough=True)
+        outcome = decide(self.claim, setting.patience)
         if outcome.verdict is Verdict.ERROR:
             raise InputError(outcome.message.replace("the claim", "the expression"))
         return "" if outcome.verdict is Verdict.PROVED else outcome.message
@@ -40,10 +47,8 @@ class Question:
 def read_question(expression: Formula, where: Formula | Iterable[Formula], depends_on: Any, over: Any = ()) -> Question:
     reader, free = Reader(), read_names(over)
     term, assumptions = reader.term(expression), reader.assumptions(where)
-    with reader.pointing_at_errors():
-        Sorts.declared_by(assumptions).check_claim(call("<~", term, term))
-        Claim(equal(term, term), tuple(assumptions))
     claim = read_claim(equal(term, term), assumptions + reader.implied, () if depends_on is None else depends_on)
+    term = claim.statement.args[0]
     declared = names_in(premise for premise in claim.where if premise.op in DECLARATIONS)
     for name in free:
         if name not in term.names:
@@ -60,18 +65,24 @@ def read_question(expression: Formula, where: Formula | Iterable[Formula], depen
     return Question(claim, free)
 
 
-def exponents(term: Term, free: Collection[str] = ()) -> frozenset[str]:
+def rates(term: Term, setting: Setting) -> frozenset[str]:
+    """The variables that the constants may depend on, and those that only set a rate."""
+    return setting.claim.parameters | exponents(term, setting.claim.parameters)
+
+
+def exponents(term: Term, settled: Collection[str] = ()) -> frozenset[str]:
     """The variables that only set a rate: `a` in `n^a`, and `c` in `exp(-c*n) + 1/n`, but not `x` in `exp(x)`.
 
-    They stand in exponents alone, and in a power with a variable that is `free` or also stands elsewhere.
-    If every other variable is free there are none, since the constants would then depend on everything.
+    They stand in exponents alone, and in a power with a size: a variable that stands elsewhere, or is itself raised
+    to a symbolic power. There are none unless some size is not `settled`, as a chosen variable is.
     """
 
     def outside(part: Term) -> frozenset[str]:
         inner = () if part.op == "exp" else part.args[:1] if part.op == "pow" else part.args
-        return part.names if part.op == "name" else part.names & frozenset[str]().union(*map(outside, inner))
+        return part.names if part.op == "name" else frozenset[str]().union(*map(outside, inner))
 
-    sizes = outside(term).union(free)
-    indices = names_in(subterms(term)) - term.names
-    powers = [part for part in subterms(term) if part.op in ("pow", "exp") and part.names & (sizes | indices)]
-    return (names_in(powers) & term.names) - sizes if (sizes | indices) - set(free) else frozenset()
+    powers = [part for part in subterms(term) if part.op in ("pow", "exp") and part.args[-1].names]
+    sizes = frozenset[str]().union(*map(outside, [term, *powers]))
+    if sizes.issubset(settled):
+        return frozenset()
+    return names_in(power for power in powers if power.names & sizes.union(settled)) & term.names - sizes.union(settled)

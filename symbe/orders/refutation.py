@@ -7,7 +7,7 @@ from typing import Any
 from symbe.kernel.meaning import unfolded
 from symbe.language.parser import parse
 from symbe.language.terms import Term
-from symbe.orders.questions import exponents
+from symbe.orders.questions import rates
 from symbe.orders.rays import Ray
 from symbe.orders.setting import Setting
 
@@ -25,8 +25,7 @@ class Refutation:
 
     @cached_property
     def rates(self) -> frozenset[str]:
-        """The variables that the constant may depend on, or that only set a rate."""
-        return self.setting.claim.parameters | exponents(self.setting.claim.statement)
+        return rates(self.setting.claim.statement, self.setting)
 
     @cached_property
     def values(self) -> dict[str, Term]:

@@ -40,13 +40,18 @@ def _leading(monomial: Expr) -> list[Expr]:
     return [abs(monomial) if monomial.is_number else monomial]
 
 
-def _rates(ratio: Expr, setting: Setting, parameters: frozenset[str]) -> list[Expr]:
-    """The logarithm of a ratio adds up growing terms, each at a rate in the parameters."""
+def _rates(ratio: Expr, setting: Setting, parameters: frozenset[str], depth: int = 1) -> list[Expr]:
+    """The logarithm of a ratio adds up growing terms, each at a rate. Those may be rivals too, as `n^a` and `n` are."""
     symbols, rates = setting.symbols, dict[Expr, Expr]()
     for part in log_terms(ratio) if is_real(ratio) else ():
         growing = symbols.without(parameters, part)
         rates[growing] = rates.get(growing, 0) + part / growing
-    return [rate for growing, rate in rates.items() if growing != 1 and rate.free_symbols and is_real(rate)]
+    growths = [growing for growing in rates if growing != 1]
+    nested = [
+        one / other for one, other in combinations(growths, 2) if depth and symbols.names(one / other) & parameters
+    ]
+    found = [rates[growing] for growing in growths if rates[growing].free_symbols and is_real(rates[growing])]
+    return found + [rate for inner in nested for rate in _rates(inner, setting, parameters, depth - 1)]
 
 
 def _zeros(rate: Expr, setting: Setting) -> Iterator[Boundary]:
@@ -92,8 +97,10 @@ class Partition:
                 partition = Partition([*partition.cuts, cut], cells)
         return partition
 
-    def answers(self, solve: Callable[[Setting], Term], fits: Callable[[Term, Setting], bool]) -> dict[Term, Term]:
-        """Each answer with its condition. A cell takes an earlier answer that `fits`, unless it has a simpler one.
+    def answers(
+        self, solve: Callable[[Setting], Term], fits: Callable[[Term, Setting], bool]
+    ) -> dict[Term, set[Signs]]:
+        """Each answer with its cells. A cell takes an earlier answer that `fits`, unless it has a simpler one.
 
         A boundary joins a neighbour whenever it can, the upper one first, as in `a >= 1/2`.
         """
@@ -105,10 +112,10 @@ class Partition:
             own = solve(cell) if shared is None or "=" not in signs else shared
             found[signs] = own if shared is None or size(own) < size(shared) else shared
         in_order = dict.fromkeys(found[signs] for signs in sorted(found))
-        return {answer: self._described({signs for signs in found if found[signs] is answer}) for answer in in_order}
+        return {answer: {signs for signs in found if found[signs] is answer} for answer in in_order}
 
-    def _described(self, wanted: set[Signs]) -> Term:
-        """Grow each cell into a box that holds wanted cells alone, by dropping or weakening its conditions."""
+    def described(self, wanted: set[Signs]) -> Term:
+        """A condition for these cells: each is grown into a box of them, by dropping or weakening its relations."""
 
         def inside(box: Signs) -> set[Signs]:
             return {

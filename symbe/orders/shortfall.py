@@ -1,7 +1,7 @@
 """How far off a refuted `A <~ B` is.
 
-A factor is offered only if it is sharp: it has the order of `A/B` wherever the claim fails, or of the largest `A/B` over
-the variables that it lacks. The kernel proves that it suffices. That it is sharp is seen on rays alone.
+A factor is offered only if it is sharp: it has the order of `A/B` wherever the claim fails, or of the largest
+`A/B` over the variables that it lacks. The kernel proves that it suffices. That it is sharp is seen on rays alone.
 """
 
 from collections.abc import Iterator

@@ -52,12 +52,14 @@ def _monomial(expr: Expr, symbols: Symbols) -> Term:
         if base is sympy.E:
             above.append(call("exp", written(exponent, symbols)) if exponent != 0 else ONE)
         elif exponent != 0:
-            inverse = _is_negative(exponent)
+            inverse = exponent not in groups and (_is_negative(exponent) or shortest(-exponent) in groups)
             groups.setdefault(shortest(-exponent) if inverse else exponent, ([], []))[inverse].append(
                 written(base, symbols)
             )
     alone = factor.p in (1, -1) and len(groups) == 1 and len(above) == 1
     for size, (rising, falling) in groups.items():
+        if rising and falling and symbols.is_negative(size):
+            size, rising, falling = shortest(-size), falling, rising
         if size.is_Integer:
             above += [base if size == 1 else base ** int(size) for base in rising]
             below += [base if size == 1 else base ** int(size) for base in falling]
@@ -77,15 +79,16 @@ def _without_logarithmic_exponents(monomial: Expr) -> Expr:
     factors = []
     for base, exponent in powers_in(monomial).items():
         for part in summands(exponent) if base.is_number and exponent.has(sympy.log) else [exponent]:
-            logs = [inner for inner in part.atoms(sympy.log) if not inner.is_number]
-            released = base.is_number and len(logs) == 1 and not (part / logs[0]).has(logs[0])
+            logs = [log for log in sympy.Mul.make_args(part) if isinstance(log, sympy.log) and not log.is_number]
+            released = base.is_number and len(logs) == 1
             factors.append(logs[0].args[0] ** (part / logs[0] * sympy.log(base)) if released else base**part)
     return sympy.Mul(*factors)
 
 
 def _fraction(above: list[Term], below: list[Term]) -> Term:
     top, bottom = (product(sorted(factors, key=_place_in_product)) for factors in (above, below))
-    return top if bottom is ONE else top / bottom
+    whole = top if bottom is ONE else top / bottom
+    return whole if whole.rational is None else number(whole.rational)
 
 
 def _power(base: Term, exponent: Expr, symbols: Symbols) -> Term:

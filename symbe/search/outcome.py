@@ -101,7 +101,7 @@ class Outcome:
 def _applied_constants(claim: Claim) -> dict[str, Term]:
     """A named constant is shown with what it depends on, as `K(p)`."""
     declarations = [premise.args for premise in claim.premises if premise.op == "constant"]
-    return {name.leaf: Term("at", tuple(variables), name.leaf) for name, *variables in declarations}
+    return {name.leaf: Term("at", tuple(variables), name.leaf) for name, *variables in declarations if variables}
 
 
 def _lines(conclusion: Fact) -> tuple[Line, ...]:

@@ -15,7 +15,7 @@ def test_prove_prints_the_constant_or_the_witness(cli):
     proved = cli(
         "prove", "(x + y)^p <~ x^p + y^p", "--where", "x > 0 and y > 0", "--where", "p >= 1", "--depends-on", "p"
     )
-    assert (proved.returncode, proved.stdout) == (0, "proved, with C = 2^p\n")
+    assert (proved.returncode, proved.stdout.splitlines()[0]) == (0, "proved, with C = 2^p")
     refuted = cli("prove", "-x <= 1", "--json")
     assert refuted.returncode == 1
     assert json.loads(refuted.stdout)["witness"] == {"point": {"x": "-2"}}

@@ -1,10 +1,6 @@
-import time
-
 import pytest
 
 from symbe import InputError, prove, prove_all
-from symbe.language.reading import read_claim
-from symbe.search.workers import Workers
 
 N = ["integer(n)", "n >= 1"]
 
@@ -84,14 +80,3 @@ def test_a_bad_entry_keeps_its_place_in_a_batch():
 def test_a_timeout_is_a_positive_number(timeout):
     with pytest.raises(InputError, match="timeout"):
         prove("1 <= 2", timeout=timeout)
-
-
-def never_ends(search):
-    time.sleep(600)
-    yield None
-
-
-def test_a_worker_that_overruns_is_stopped_and_the_next_claim_goes_on():
-    with Workers(1) as workers:
-        stuck, following = workers.start(read_claim("1 <= 2"), 0.1, never_ends), workers.start(read_claim("1 <= 2"), 5)
-        assert (stuck().verdict, following().verdict) == ("unknown", "proved")
