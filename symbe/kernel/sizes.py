@@ -16,6 +16,7 @@ from symbe.kernel import intervals
 from symbe.kernel.box import Box
 from symbe.kernel.intervals import Interval
 from symbe.kernel.smt import BOTTOM, TOP, Arithmetic, and_, if_, ite, not_, numeral, or_
+from symbe.language.operators import OPERATORS
 from symbe.language.terms import Term, names_in, negation, subterms
 
 _LOG_2 = intervals.log(intervals.point(2))
@@ -96,6 +97,8 @@ class Sizes:
             magnitudes = intervals.absolute(bounds).meet(intervals.POSITIVE)
             if magnitudes and term.rational is None and term.op not in ("mul", "div", "neg"):
                 self.script.require(if_(size.nonzero, self.script.confine(size.log, self._log_range(magnitudes))))
+            if term.op in ("floor", "ceiling"):
+                self.script.require(self.script.formula(OPERATORS[term.op].law(term, *term.args), self.compare))
         return self._sizes[term]
 
     def _sign(self, positive: str, bounds: Interval) -> str:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from symbe.kernel import calculus, facts, identities, oracles
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import TRUE, ZERO, Term, call, equal, number, subterms, total
+from symbe.language.terms import ONE, TRUE, ZERO, Term, call, equal, number, subterms, total
 from symbe.search.attempts import attempt, first, unique
-from symbe.search.descent import KINKS, Descent, Form, Planner, summands
-from symbe.search.isolating import factors_of
-from symbe.search.relevance import atoms, is_transcendental
+from symbe.search.descent import KINKS, Descent, Form, Planner
+from symbe.search.rearranging import factors_of, grouped, joined, summands
+from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -42,6 +42,7 @@ class Analysis:
         self._prover, self._goal, self._context = prover, goal, prover.context
         self._cloud = prover.cloud(goal)
         self._strict = goal.op == "<"
+        self._words = "> 0" if self._strict else ">= 0"
         self._gap = goal.args[1] if goal.args[0] is ZERO else goal.args[1] - goal.args[0]
 
     def proof(self) -> Fact | None:
@@ -51,7 +52,7 @@ class Analysis:
         normal = rewriting.formula.args[1]
         if normal.rational is not None:
             fact = self._concluded([rewriting], self._goal.args)
-            return self._prover.tell(fact, f"The two sides differ by {normal}, by algebra.")
+            return self._prover.tell(fact, f"The two sides differ by {normal}, by algebra")
         if (condition := first(self._pieces(normal))) is not None:
             return self._by_cases(condition)
         if self._goal.op in ("==", "!="):
@@ -73,6 +74,10 @@ class Analysis:
         values = {name: value for name, value in self._cloud.equations.items() if shown(equal(name, value))}
         return self._prover.applied(attempt(identities.identity, self._context, term, shown, values))
 
+    def _normal(self, term: Term) -> Term:
+        fact = self.rewritten(term)
+        return fact.formula.args[1] if fact else term
+
     def _concluded(self, given: Sequence[Fact | None], opaque: Sequence[Term], goal: Term | None = None) -> Fact | None:
         shown = [fact for fact in given if fact]
         goal = self._goal if goal is None else goal
@@ -89,8 +94,9 @@ class Analysis:
             if part.op in KINKS:
                 pairs = [(part.args[0], ZERO)] if part.op == "Abs" else zip(part.args, part.args[1:], strict=False)
                 yield from (a <= b for a, b in pairs if self._is_open(a, b))
-            elif part.op == "pow" and part.args[0].op == "name" and (part.args[1].rational or Fraction(1, 2)) % 1:
-                yield from [part.args[0] <= 0] * (not self._prover.box().range(part.args[0]).nonzero)
+            elif part.op == "pow" and part.args[0].names and (part.args[1].rational or Fraction(1, 2)) % 1:
+                if not self._prover.at_once(part.args[0] > 0) and self._prover.at_once(part.args[0] >= 0):
+                    yield part.args[0] <= 0
 
     def _is_open(self, a: Term, b: Term) -> bool:
         return not (self._prover.at_once(a <= b) or self._prover.at_once(b <= a))
@@ -103,7 +109,7 @@ class Analysis:
         for case in conditions:
             if (fact := self._prover.supposing(case, self._goal)) is None:
                 return None
-            cases.append(self._prover.tell(fact, f"If {case}:", fact.premises))
+            cases.append(self._prover.tell(fact, f"Case {case}", fact.premises))
         cover = self._prover.at_once(call("or", *conditions))
         return self._prover.tell(self._concluded([cover, *cases], self._goal.args), "", cases)
 
@@ -111,12 +117,10 @@ class Analysis:
         prover, (smaller, larger) = self._prover, self._goal.args
         if self._strict or not (prover.box().is_integer(smaller) and prover.box().is_integer(larger)):
             return None
-        given = [
-            prover.at_once(formula)
-            for formula in (smaller < larger + 1, *[call("integer", x) for x in (smaller, larger)])
-        ]
+        given = list(map(prover.prove, (smaller < larger + 1, call("integer", smaller), call("integer", larger))))
         effort = prover.budget.effort("smt", integers=True)
-        return attempt(oracles.arithmetic, self._context, self._goal, given, effort) if all(given) else None
+        fact = attempt(oracles.arithmetic, self._context, self._goal, given, effort) if all(given) else None
+        return prover.tell(fact, "Both sides are integers, and the left is below the right plus 1", given[:1])
 
     def _by_least_integer(self) -> Fact | None:
         box = self._prover.box()
@@ -147,7 +151,7 @@ class Analysis:
             options = [_sign(signed, self._strict) for signed in (factor, -factor)]
             if not (options := [option for option in options if self._cloud.allows(option)]):
                 return self._by_cases(factor <= 0)
-            if sign := first(map(self._prover.at_once, options)):
+            if sign := first(map(self._prover.at_once, options)) or self._by_groups(options[0]):
                 signs.append(sign)
             else:
                 hard.append(options[0])
@@ -155,8 +159,29 @@ class Analysis:
         if signs[-1] and signs[-1].formula is self._goal:
             return signs[-1]
         fact = self._concluded([rewriting, *signs], [*factors, *self._goal.args])
-        heading = "" if normal is self._gap else f"The difference of the two sides is {normal}."
-        return self._prover.tell(fact, heading, signs[-max(1, len(hard)) :], nested=False)
+        heading = (
+            "" if self._gap is self._goal.args[1] else f"Right minus left is {joined(normal)}, which is {self._words}"
+        )
+        return self._prover.tell(
+            fact,
+            heading,
+            [sign for sign in signs if sign and has_transcendental(sign.formula) and sign.rule != "enclosure"],
+        )
+
+    def _by_groups(self, sign: Term) -> Fact | None:
+        """Orders of magnitude see more where each power with a symbolic exponent has its factors, unexpanded."""
+        core = sign.args[1]
+        groups = grouped(core, lambda part: part.op == "pow" and has_transcendental(part))
+        rewritings = [self.rewritten(group) for group in groups] if 1 < len(groups) < len(summands(core)) else [None]
+        if not all(rewritings):
+            return None
+        parts = [joined(fact.formula.args[1]) for fact in filter(None, rewritings)]
+        gains = [part for part in parts if self._cloud.allows(part >= 0)]
+        smaller, larger = total(summands(-total(part for part in parts if part not in gains))), total(gains)
+        order = self._prover.at_once(call(sign.op, smaller, larger))
+        return order and self._concluded(
+            [order, self.rewritten(larger - smaller - core)], [smaller, larger, core], sign
+        )
 
     def _by_calculus(self, sign: Term) -> Fact | None:
         """The sign of the one hard factor, or the goal itself."""
@@ -168,13 +193,17 @@ class Analysis:
     def _carried_out(self, plan: Form | Descent | Term) -> Fact | None:
         if isinstance(plan, Form):
             sign = self._prover.prove(_sign(plan.term, self._strict))
-            return self._prover.tell(sign and self._from_form(plan, sign), "Take logarithms.", [sign], nested=False)
+            return self._prover.tell(
+                sign and self._from_form(plan, sign),
+                f"Take logarithms: {joined(self._normal(plan.term))} {self._words}",
+                [sign],
+            )
         return self._descended(plan) if isinstance(plan, Descent) else self._by_cases(plan)
 
     def _descended(self, plan: Descent) -> Fact | None:
         prover, form, anchor, position = self._prover, plan.form, plan.anchor, plan.position
         least, value = plan.at(anchor), plan.at(position)
-        tight = not self._cloud.allows(least > 0)
+        vanishes, tight = self._normal(least) is ZERO, not self._cloud.allows(least > 0)
         if (base := prover.prove(_sign(least, self._strict and not tight))) is None:
             return None
         strict, given, slopes = self._strict and tight, [base], []
@@ -186,7 +215,7 @@ class Analysis:
                 slope = prover.for_each(plan.x, calculus.rising(function, plan.x, lo, hi, strict))
                 if slope is None:
                     return None
-                slopes.append(slope)
+                slopes.append(prover.tell(slope, plan.slope_words(lo, hi, strict), slope.premises))
                 given.append(prover.applied(attempt(calculus.mean_value, function, plan.x, lo, hi, strict, slope)))
         side = "!=" if plan.above and plan.below else "<" if strict else "<="
         if side != "!=" or strict:
@@ -194,13 +223,17 @@ class Analysis:
         if value is not form.term:
             given.append(self.rewritten(form.term - value))
         fact = self._concluded(given, [least, value, form.term], _sign(form.term, self._strict))
-        return prover.tell(fact and self._from_form(form, fact), plan.words(), [base, *slopes])
+        start = prover.tell(facts.conjoin(self._context, [base]), plan.base_words(vanishes), [] if vanishes else [base])
+        return prover.tell(fact and self._from_form(form, fact), plan.words(self._words), [start, *slopes])
 
     def _from_form(self, form: Form, sign: Fact) -> Fact | None:
         prover = self._prover
         if not form.sides:
-            divisor = prover.prove(form.divisor > 0)
-            return self._concluded([sign, divisor], [*form.target.args, form.divisor], form.target)
+            given = [sign, prover.prove(form.divisor > 0)]
+            if form.divisor is not ONE:
+                given.append(self.rewritten(form.term * form.divisor - form.target.args[1]))
+            opaque = [*form.target.args, *[form.divisor, form.term] * (form.divisor is not ONE)]
+            return self._concluded(given, opaque, form.target)
         given = [sign, *[prover.prove(side > 0) for side in form.sides]]
         order, effort = call(self._goal.op, *form.sides), prover.budget.effort("smt")
         fact = attempt(oracles.logarithms, self._context, order, list(filter(None, given)), effort, (), form.sides)

@@ -20,8 +20,8 @@ def first(attempts: Iterable[Result | None]) -> Result | None:
 
 
 def unique(items: Iterable[Result]) -> Iterator[Result]:
-    seen = set()
+    seen: list[Result] = []
     for item in items:
         if item not in seen:
-            seen.add(item)
+            seen.append(item)
             yield item

@@ -1,6 +1,6 @@
 """Find the constant of `A <~ B`: propose one, prove the inequality with it, and shrink it while that lasts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -13,8 +13,9 @@ from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, ZERO, Term, both, call, number, replaced, subterms, total, variable
 from symbe.search import templates
 from symbe.search.attempts import first, unique
-from symbe.search.isolating import boundaries, factors_of, isolate, simplified
+from symbe.search.isolating import boundaries, isolate
 from symbe.search.prover import Prover
+from symbe.search.rearranging import factors_of, joined, simplified
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
 from symbe.search.templates import Found, Template
@@ -72,7 +73,9 @@ class Bound:
             return
         yield self._by_orders()
         yield self._term_by_term(Bound._by_orders)
-        if self._prover.budget.thorough or (self._cancels and not (self._is_scalar and self._has_logs)):
+        if self._prover.budget.thorough or (
+            self._cancels and not (self._is_scalar and has_transcendental(self._with(ONE)))
+        ):
             yield self._exactly()
 
     def _subtracts(self, term: Term) -> bool:
@@ -89,8 +92,20 @@ class Bound:
         return first(templates.shrunk(template, attempt) for template in choices)
 
     def _by_orders(self) -> Found | None:
-        found = self._first(self._templates[:2], self._prover.by_logarithms) if self._has_logs else None
+        found = self._by_logarithms() if self._has_logs else None
         return found or self._first(self._templates, self._prover.by_magnitudes)
+
+    def _by_logarithms(self) -> Found | None:
+        """High powers of a parameter swamp the solver here, so only plausible low ones are tried."""
+        prove = self._prover.by_logarithms
+        found = self._first(self._templates[:1], prove)
+        return found or self._first_of(self._plausible(self._templates[1:2] * self._is_scalar), prove)
+
+    def _plausible(self, choices: Sequence[Template]) -> Iterator[Term]:
+        return unique(constant for template in choices for constant in templates.roomier(template, self._is_plausible))
+
+    def _first_of(self, constants: Iterable[Term], prove: Callable[[Term], Fact | None]) -> Found | None:
+        return first((constant, fact) for constant in constants if (fact := prove(self._with(constant))))
 
     def _term_by_term(self, method: Callable[["Bound"], Found | None]) -> Found | None:
         """Each summand needs fewer premises than the sum, and makes a much smaller query."""
@@ -106,7 +121,7 @@ class Bound:
         opaque = [self._larger, *self._smaller.args, *[constant for constant, _ in parts]]
         facts = [fact for _, fact in parts]
         fact = self._prover.from_facts(self._with(constant), facts, opaque)
-        return (constant, fact) if fact and self._prover.tell(fact, "Term by term:", facts) else None
+        return (constant, fact) if fact and self._prover.tell(fact, "Term by term", facts) else None
 
     def _exactly(self) -> Found | None:
         """Where terms cancel, or sit inside sums and expectations, orders of magnitude do not see it."""
@@ -135,7 +150,7 @@ class Bound:
                 isolate(x, factor, ZERO) for factor in factors_of(slope) if factor.op == "add" and factor.names & free
             ]
         places += boundaries(x, prover.near(ratio))
-        constants = (simplified(replaced(ratio, {x: place})) for place in places if place is not None)
+        constants = (joined(simplified(replaced(ratio, {x: place}))) for place in places if place is not None)
         cloud = prover.cloud(self._smaller <= self._larger)
         for constant in unique(constants):
             usable = constant.names <= self._claim.parameters and cloud.suggests(both(defined(constant), constant > 0))
@@ -156,6 +171,4 @@ class Bound:
             self._is_scalar and (self._cancels or any(map(is_transcendental, subterms(self._smaller, self._larger))))
         ):
             return None
-        constants = unique(c for template in self._templates for c in templates.roomier(template, self._is_plausible))
-        trials = ((constant, self._prover.prove(self._with(constant))) for constant in islice(constants, 6))
-        return first((constant, fact) for constant, fact in trials if fact)
+        return self._first_of(islice(self._plausible(self._templates), 6), self._prover.prove)

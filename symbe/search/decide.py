@@ -4,22 +4,27 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice, product
 from time import perf_counter
 
 from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.meaning import Context, defined, domain, finiteness, unfolded
 from symbe.kernel.verdicts import Certificate, Finding, certify_contradiction, certify_proof, conclusion, fault
 from symbe.language.claims import Claim
-from symbe.language.terms import ONE, Term, both, call, conjuncts, total
+from symbe.language.terms import ONE, Term, both, call, conjuncts, number, total
+from symbe.search import points
+from symbe.search.attempts import first, unique
 from symbe.search.budget import Budget, OutOfTime
 from symbe.search.constants import find_constant
 from symbe.search.lifting import AVERAGES, linear_form
 from symbe.search.models import Space, shapes
+from symbe.search.narration import narrate
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
 from symbe.search.prover import Prover
 
 DEFAULT_TIMEOUT = 5.0
+_TRIES = 4  # points from each source
 
 
 class Search:
@@ -49,15 +54,28 @@ class Search:
         for shape in shapes(self.claim):
             with suppress(Refused):
                 spaces.append(Space(self.claim, shape, self.budget))
+        if not self.claim.sorts.structured and any(part.op == "==" for part in conjuncts(spaces[0].premises)):
+            spaces.append(Space(self.claim, spaces[0].shape, self.budget, solves=True))
         return spaces
 
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
+        """From samples, and then if `solve`, from z3's models and from closer searches."""
+        finders = [Space.sampled] * (not self.budget.thorough) + [Space.solved] * solve
+        if solve and not (self.claim.sorts.structured or self.budget.thorough):
+            finders[1:1] = [points.far_out, points.climbed]
         faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
-        attempts = [(space, space.sampled, wanted) for space, wanted in faults if not self.budget.thorough]
-        attempts += [(space, space.solved, wanted) for space, wanted in faults if solve]
-        return next(
-            filter(None, (space.first_certified(find(wanted), finding) for space, find, wanted in attempts)), None
+        for find, (space, wanted) in product(finders, faults):
+            for point in islice(find(space, wanted), _TRIES):
+                plain = finding is not Finding.SATISFIABLE and not self.claim.sorts.structured
+                for choice in unique([points.simplest(space, wanted, point), point] if plain else [point]):
+                    if certificate := space.certify({name: number(x) for name, x in choice.items()}, finding):
+                        return certificate
+        edges = (
+            (space, values)
+            for space, wanted in faults * (solve and not self.claim.sorts.structured)
+            for values in islice(points.on_a_boundary(space, wanted), _TRIES)
         )
+        return first(space.certify(values, finding) for space, values in edges)
 
     def model(self) -> Certificate | None:
         certificate = self.point(Finding.SATISFIABLE)
@@ -189,5 +207,8 @@ def out_of_time(timeout: float) -> Outcome:
 def _run(search: Search, plan: Plan, thorough: bool) -> Outcome:
     for search.budget.thorough in (False, True)[: 1 + thorough]:
         if certificate := next(filter(None, plan(search)), None):
-            return Outcome.of(certificate)
+            if certificate.finding is not Finding.PROVED:
+                return Outcome.of(certificate)
+            argument = narrate(certificate.facts[-1], search.claim.is_order, search.prover.story)
+            return replace(Outcome.of(certificate), argument=argument)
     return Outcome(Verdict.UNKNOWN, search.obstacle() if thorough else "")

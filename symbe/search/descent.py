@@ -1,19 +1,21 @@
-"""Plans to show that a function is nonnegative by the sign of a derivative. Samples choose them; nothing is proved here."""
+"""Plans to show that a function is nonnegative, by the sign of a derivative. Samples choose them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
+from itertools import product as cartesian
 
 from symbe.kernel.box import Box
 from symbe.kernel.calculus import continuous, derivative
 from symbe.kernel.facts import Refused
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, ZERO, Term, call, number, product, replaced, subterms, total
+from symbe.language.terms import ONE, ZERO, Term, call, names_in, number, product, replaced, subterms, total
 from symbe.search.clouds import Cloud
-from symbe.search.isolating import boundaries, factors_of, isolate, simplified
+from symbe.search.isolating import boundaries, isolate
+from symbe.search.rearranging import factors_of, grouped, joined, simplified, summands, tidy
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 
 KINKS = ("Abs", "Min", "Max")
@@ -37,23 +39,33 @@ class Descent:
     form: Form
     function: Term
     x: Term
+    normal: Term  # the function and its derivative in normal form, to show
+    slope: Term
     position: Term
     anchor: Term
     above: bool
     below: bool
+    is_tight: bool  # whether the function vanishes at the anchor
 
     def at(self, value: Term) -> Term:
         return replaced(self.function, {self.x: value})
 
-    def words(self) -> str:
-        trend = "is least at" if self.above == self.below else "increases from" if self.above else "decreases to"
-        return f"Take f({self.x}) = {self.function} at {self.x} = {self.position}. It {trend} {self.x} = {self.anchor}:"
+    @property
+    def _name(self) -> str:
+        """Nested functions are named after their variables: f(t), f_1(t_1)."""
+        return "f" + self.x.leaf[1:]
 
+    def words(self, sign: str) -> str:
+        scaled = "" if self.form.divisor is ONE else f"After division by {joined(self.form.divisor)}, it"
+        function = f"{self._name}({self.x}) = {joined(self.normal)}"
+        return f"{scaled or 'It'} suffices that {self._name}({self.position}) {sign}, where {function}"
 
-def summands(term: Term) -> list[Term]:
-    if term.op == "neg":
-        return [part.args[0] if part.op == "neg" else -part for part in summands(term.args[0])]
-    return [part for arg in term.args for part in summands(arg)] if term.op == "add" else [term]
+    def base_words(self, vanishes: bool) -> str:
+        return f"{self._name}({self.anchor}) {'=' if vanishes else '>='} 0"
+
+    def slope_words(self, lo: Term, hi: Term, strict: bool) -> str:
+        sign = (">" if lo is self.anchor else "<") + ("" if strict else "=")
+        return f"For {lo} < {self.x} < {hi}, {self._name}'({self.x}) = {joined(self.slope)} is {sign} 0"
 
 
 def hard_parts(term: Term, x: Term) -> list[Term]:
@@ -82,17 +94,25 @@ class Curve:
     def _here(self, term: Term) -> Term:
         return replaced(term, {self.x: self.position})
 
-    @property
-    def difficulty(self) -> tuple[int, int]:
-        parts = list(subterms(*self._critical))
-        hard = {part for factor in self._critical for part in hard_parts(factor, self.x)}
-        bare = any(self.x in subterms(factor, stop=hard) for factor in self._critical)
-        return 2 * len(hard) + (bare and bool(hard)), len(parts)
+    @cached_property
+    def difficulty(self) -> float:
+        """Of the slope's sign. One more derivative can remove one of its transcendental functions."""
+        kinds = sum(len(grouped(factor, lambda part: hard_parts(part, self.x))) - 1 for factor in self._critical)
+        return kinds + len({part for factor in self._critical for part in hard_parts(factor, self.x)}) / 4
+
+    @cached_property
+    def length(self) -> int:
+        return len(list(subterms(*self._critical)))
 
     @cached_property
     def roots(self) -> list[Term]:
         found = (isolate(self.x, factor, ZERO) for factor in self._critical)
         return [self._planner.simplified(root) for root in found if root is not None]
+
+    @cached_property
+    def _normal(self) -> Term:
+        forms = [self._planner.simplified(self.function, self.x, self.position), tidy(self.function)]
+        return min(forms, key=lambda form: len(str(form)))
 
     def _at(self, anchor: Term) -> Term:
         return replaced(self.function, {self.x: anchor})
@@ -114,12 +134,13 @@ class Curve:
         good = [anchor for anchor in dict.fromkeys([*anchors, *self.roots]) if self._will_do(anchor)]
         turns = not (cloud.allows(slope >= 0) or cloud.allows(slope <= 0))
         for anchor in good:
-            above, below = not cloud.allows(x <= anchor), not cloud.allows(x >= anchor)
+            above, below, cost = not cloud.allows(x <= anchor), not cloud.allows(x >= anchor), self._cost(anchor)
             if cloud.allows(slope * (x - anchor) >= 0):
                 if above or below:
-                    yield self._cost(anchor), Descent(self.form, self.function, self.x, x, anchor, above, below)
-            elif turns and above and below and (anchor in self.roots or not self._cost(anchor)):
-                yield 1.25 + self._cost(anchor), x <= anchor
+                    function = self.function, self.x, self._normal, self.slope
+                    yield cost, Descent(self.form, *function, x, anchor, above, below, not cost)
+            elif turns and above and below and (anchor in self.roots or not cost):
+                yield 1.25 + cost, x <= anchor
         ends = [[self._cost(end) for end in good if cloud.allows(x >= end if low else x <= end)] for low in (1, 0)]
         if turns and all(ends):
             yield 1 + max(map(min, ends)), self._here(product(self._critical)) >= 0
@@ -145,6 +166,7 @@ class Planner:
     def simplified(self, term: Term, x: Term = ZERO, position: Term = ZERO) -> Term:
         """As inside the domain, where what is nonnegative is positive."""
 
+        @cache
         def guess(formula: Term) -> bool:
             formula = replaced(formula.args[0] <= formula.args[1] if formula.op == "<" else formula, {x: position})
             known = self.box.decide(formula)
@@ -162,19 +184,16 @@ class Planner:
             yield Form(larger if smaller is ZERO else larger - smaller, self._goal)
             yield from self._log_form(self._goal, smaller, larger)
         yield Form(self._core, self._sign)
-        monomials = summands(self._core)
-        groups: dict[Term, list[Term]] = {}
-        for monomial in monomials:
-            key = product(factor for factor in factors_of(monomial) if hard_parts(factor, variable))
-            groups.setdefault(key, []).append(monomial)
-        divisors = [total(group) for group in groups.values() if len(groups) > 1]
-        for part in [variable, *[part for part in hard_parts(self._core, variable) if part.op == "log"]]:
-            stop = hard_parts(self._core, variable) if part is variable else ()
+        hard = hard_parts(self._core, variable)
+        groups = grouped(self._core, lambda part: hard_parts(part, variable))
+        divisors = groups * (len(groups) > 1)
+        for part in [variable, *[part for part in hard if part.op == "log"]]:
+            stop = hard if part is variable else ()
             divisors.append(replaced(self._core, {part: ONE}, stop) - replaced(self._core, {part: ZERO}, stop))
         for divisor in dict.fromkeys(map(self.simplified, divisors)):
             if variable.leaf in divisor.names and (positive := self._signed(divisor)) is not None:
-                yield Form(self._core / positive, self._sign, positive)
-        for larger in [(), *groups.values()] if len(groups) == 2 else [()]:
+                yield Form(total(joined(self.simplified(group / positive)) for group in groups), self._sign, positive)
+        for larger in [(), *map(summands, groups)] if len(groups) == 2 else [()]:
             yield from self._log_form(self._sign, *self._sides(larger))
 
     def _sides(self, larger: Sequence[Term]) -> tuple[Term, Term]:
@@ -203,21 +222,27 @@ class Planner:
         if bounds.positive and isinstance(bounds.hi, float):
             yield 1 / variable, 1 / x
 
-    @cached_property
-    def _curves(self) -> list[tuple[Curve, list[Term]]]:
-        """Each with its anchors, easiest derivative first."""
-        curves, x = [], self._x
+    def _curves(self, variable: Term, charts: Sequence[tuple[Term, Term]]) -> Iterator[tuple[Curve, list[Term]]]:
+        """Each form in each chart, with its anchors."""
+        x, anchors = self._x, self._anchors(variable)
+        for form, (position, inverse) in cartesian(list(dict.fromkeys(self._forms(variable))), charts):
+            function = replaced(form.term, {variable: inverse})
+            with suppress(Refused):
+                if position is variable:
+                    yield Curve(form, function, x, variable, self), anchors
+                elif self.cloud.suggests(continuous(function := self.simplified(function, x, position), x, ZERO)):
+                    yield Curve(form, function, x, position, self), [ZERO]
+
+    def _stages(self) -> Iterator[list[tuple[Curve, list[Term]]]]:
+        """Exponents and infinite ends come second, as they seldom serve and cost more to look at."""
         variables = [atom for atom in atoms(self._core) if atom.op == "name" and atom not in self.cloud.equations]
-        for variable in variables[:_MAX_VARIABLES]:
-            anchors = self._anchors(variable)
-            for form in dict.fromkeys(self._forms(variable)):
-                with suppress(Refused):
-                    curves.append((Curve(form, replaced(form.term, {variable: x}), x, variable, self), anchors))
-                    for position, inverse in self._charts(variable):
-                        function = self.simplified(replaced(form.term, {variable: inverse}), x, position)
-                        if self.cloud.suggests(continuous(function, x, ZERO)):
-                            curves.append((Curve(form, function, x, position, self), [ZERO]))
-        return sorted(curves, key=lambda entry: entry[0].difficulty)
+        powers = [part.args for part in subterms(self._core) if part.op == "pow" and part.args[0].names]
+        exponents = names_in(exponent for _, exponent in powers) - names_in(base for base, _ in powers)
+        late = [variable for variable in variables[:_MAX_VARIABLES] if variable.leaf in exponents]
+        early = [variable for variable in variables[:_MAX_VARIABLES] if variable not in late]
+        yield [curve for variable in early for curve in self._curves(variable, [(variable, self._x)])]
+        charts = {x: [*self._charts(x), *[(x, self._x)] * (x in late)] for x in (*early, *late)}
+        yield [curve for variable in charts if charts[variable] for curve in self._curves(variable, charts[variable])]
 
     def _without_exponentials(self) -> Iterator[Form]:
         """Where each side is a product, taking logarithms is progress in itself."""
@@ -228,7 +253,14 @@ class Planner:
     def plans(self) -> Iterator[Form | Descent | Term]:
         """A form to prove as it is, descents, and conditions to split on. Easier derivatives come first."""
         yield from self._without_exponentials()
-        ranked = [
-            (curve.difficulty[0] + cost, plan) for curve, anchors in self._curves for cost, plan in curve.plans(anchors)
-        ]
-        yield from (plan for _, plan in sorted(ranked, key=lambda entry: entry[0]))
+        ranked: list[tuple[float, int, Descent | Term]] = []
+        tried = set()
+        for stage, curves in enumerate(self._stages()):
+            for curve, anchors in curves:
+                ranked += [(curve.difficulty + cost, curve.length, plan) for cost, plan in curve.plans(anchors)]
+            ranked.sort(key=lambda entry: entry[:2])
+            for _, _, plan in ranked if stage else ranked[:1]:
+                key = (plan.position, plan.anchor) if isinstance(plan, Descent) else plan
+                if key not in tried and (stage or (isinstance(plan, Descent) and plan.is_tight)):
+                    tried.add(key)
+                    yield plan

@@ -16,9 +16,9 @@ from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, TWO, ZERO, Term, call, conjuncts, number, substitute, subterms, variable
 from symbe.numeric.evaluation import BALLS, Array, Evaluator
 from symbe.search.attempts import unique
-from symbe.search.descent import summands
-from symbe.search.isolating import boundaries, isolate, simplified
-from symbe.search.models import Point, Space, tidy
+from symbe.search.isolating import boundaries, isolate
+from symbe.search.models import Point, Space
+from symbe.search.rearranging import joined, simplified, summands, tidy
 
 Path = Mapping[str, Term]
 _PROBES = np.array([BALLS.of(Fraction(t)) for t in (10**8, 10**16 + 1, 10**32)], object)
@@ -147,5 +147,5 @@ class Escapes:
 
 
 def _shortest(value: Term) -> Term:
-    forms = [tidy(value), simplified(value)]
+    forms = [tidy(value), joined(simplified(value))]
     return min(forms, key=lambda form: len(str(form)))

@@ -1,21 +1,14 @@
 """Solve for a variable, where that is a matter of undoing operators. The answer is only a guess."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import lru_cache
 
-from symbe.kernel.facts import Refused
-from symbe.kernel.identities import Guess, normal_form
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, ZERO, Term, call, product, replaced, subterms, total
+from symbe.language.terms import ONE, ZERO, Term, call, product, replaced, substitute, subterms, total
+from symbe.search.rearranging import factors_of, simplified
 
 
-def simplified(term: Term, guess: Guess = lambda formula: formula.op == "<") -> Term:
-    """The normal form, on conditions that are not checked. By default every base counts as positive."""
-    with suppress(Refused):
-        return normal_form(term, guess, {})[1]
-    return term
-
-
+@lru_cache(maxsize=4096)
 def isolate(x: Term, left: Term, right: Term) -> Term | None:
     """The `x` at which the two sides are equal."""
     if x.leaf in right.names:
@@ -56,21 +49,12 @@ def _linear_in_one_part(x: Term, left: Term, right: Term) -> Term | None:
         forms.append(call("log", left.args[0]) - call("log", -left.args[1]))
     elif right is not ZERO:
         forms.append(call("log", left) - call("log", right))
-    for form in map(simplified, forms):
-        for factor in factors_of(form):
-            for part in subterms(factor, stop=OPAQUE):
-                if part is not factor and (part is x or (part.op in ("log", "exp", "pow") and x.leaf in part.names)):
-                    at_0, at_1, at_2 = (replaced(factor, {part: value}) for value in (ZERO, ONE, ONE + 1))
-                    if x.leaf not in at_0.names and simplified(at_0 + at_2 - 2 * at_1) is ZERO:
-                        return isolate(x, part, simplified(at_0 / (at_0 - at_1)))
+    for factor in (factor for form in forms for factor in factors_of(simplified(form)) if factor.op == "add"):
+        parts = {part for monomial in factor.args for part in factors_of(monomial) if x.leaf in part.names}
+        if len(parts) == 1 and (part := parts.pop()) is not left:
+            at_0, at_1 = (replaced(factor, {part: value}) for value in (ZERO, ONE))
+            return isolate(x, part, simplified(at_0 / (at_0 - at_1)))
     return None
-
-
-def factors_of(normal: Term) -> list[Term]:
-    """The factors of a normal form, above the bar and below it."""
-    if normal.op in ("neg", "mul", "div"):
-        return [factor for arg in normal.args for factor in factors_of(arg)]
-    return [normal]
 
 
 def boundaries(x: Term, premises: Sequence[Term]) -> Iterator[Term]:
@@ -80,17 +64,27 @@ def boundaries(x: Term, premises: Sequence[Term]) -> Iterator[Term]:
             yield value
 
 
-def solved_equations(premises: Sequence[Term], last: frozenset[str] = frozenset()) -> dict[Term, Term]:
-    """A name for each equation that can be solved for one, with its value in the other names. `last` go last."""
+def solved_equations(
+    premises: Sequence[Term], fixed: frozenset[str] = frozenset(), explicit: bool = False
+) -> dict[Term, Term]:
+    """A name for each equation that can be solved for one, with its value in the other names.
+
+    A `fixed` name is only expressed by others that are. If `explicit`, the name must be one side of its equation.
+    """
     values: dict[Term, Term] = {}
     for premise in premises:
         if premise.op == "==":
-            sides = [replaced(side, values) for side in premise.args]
-            names = [part for part in subterms(*sides, stop=OPAQUE) if part.op == "name"]
-            names.sort(key=lambda name: (name.leaf in last, name not in sides))
-            solutions = ((name, value) for name in names if (value := isolate(name, *sides)) is not None)
-            for name, value in solutions:
-                if name.leaf not in value.names:
-                    values = {key: replaced(old, {name: value}) for key, old in values.items()} | {name: value}
+            sides = [substitute(side, {name.leaf: value for name, value in values.items()}) for side in premise.args]
+            names = [
+                part for part in (*sides, *(() if explicit else subterms(*sides, stop=OPAQUE))) if part.op == "name"
+            ]
+            for name in names:
+                value = isolate(name, *sides)
+                if (
+                    value is not None
+                    and name.leaf not in value.names
+                    and (name.leaf not in fixed or value.names <= fixed)
+                ):
+                    values = {key: substitute(old, {name.leaf: value}) for key, old in values.items()} | {name: value}
                     break
     return values

@@ -20,7 +20,6 @@ from symbe.language.sorts import Sorts
 from symbe.language.terms import (
     FALSE,
     ONE,
-    ZERO,
     Term,
     all_of,
     both,
@@ -28,68 +27,44 @@ from symbe.language.terms import (
     instance,
     names_in,
     number,
-    product,
-    rewritten,
     substitute,
-    total,
     variable,
 )
 from symbe.numeric.sampling import Sample
 from symbe.search.budget import Budget
 from symbe.search.clouds import simple_values
+from symbe.search.isolating import solved_equations
 from symbe.search.prover import Prover
+from symbe.search.rearranging import tidy
 
 Point = Mapping[str, Fraction]
 _SAMPLES = 1_500
+_COINS = 4  # outcomes of two fair coins, the least space on which two variables are independent and not constant
 
 
 def shapes(claim: Claim) -> list[Shape]:
     sorts = claim.sorts
     outcomes, dimensions = ((1, 2) if declared else (1,) for declared in (sorts.random, sorts.vectors))
-    return [Shape(sorts, count, dimension) for dimension in dimensions for count in outcomes]
-
-
-def _tidied(node: Term) -> Term:
-    if node.rational is not None:
-        return number(node.rational)
-    if not node.names and node.op in ("pow", "sqrt", "Abs", "Min", "Max"):
-        value = box_of((), Sorts()).range(node).value
-        return node if value is None else number(value)
-    if node.op in ("div", "pow") and node.args[1] is ONE:
-        return node.args[0]
-    if node.op == "mul":
-        return ZERO if ZERO in node.args else product(node.args)
-    return total(node.args) if node.op == "add" else node
-
-
-def tidy(term: Term) -> Term:
-    """With its arithmetic on numbers carried out."""
-    return rewritten(term, _tidied)
+    found = [Shape(sorts, count, dimension) for dimension in dimensions for count in outcomes]
+    return found + [Shape(sorts, _COINS)] * any(premise.op == "independent" for premise in claim.premises)
 
 
 class Space:
-    """The models of a claim's premises in one shape. A variable that an equation defines is left to follow."""
+    """The models of a claim's premises in one shape. A variable that an equation defines is left to follow.
 
-    def __init__(self, claim: Claim, shape: Shape, budget: Budget) -> None:
+    If it `solves` equations for their variables, it finds irrational points, but only on one branch.
+    """
+
+    def __init__(self, claim: Claim, shape: Shape, budget: Budget, solves: bool = False) -> None:
         self.claim, self.shape, self.budget = claim, shape, budget
-        self._defined: dict[str, Term] = {}
-        kept = []
-        for formula in conjuncts(shape.hypotheses(claim)):
-            if not self._define(self.reduced(formula)):
-                kept.append(formula)
-        self.premises = all_of(map(self.reduced, kept))
+        formulas = conjuncts(shape.hypotheses(claim))
+        solved = solved_equations(formulas, claim.parameters, explicit=not solves)
+        self._defined = {name.leaf: value for name, value in solved.items()}
+        reduced = map(self.reduced, formulas)
+        self.premises = all_of(x for x in reduced if not (x.op == "==" and x.args[0] is x.args[1]))
         coordinates = [x for name in claim.names for k in range(shape.outcomes) for x in shape.coordinates(name, k)]
         self.free = sorted(names_in([*coordinates, *shape.weights]) - self._defined.keys())
         self.box = box_of((self.premises,), Sorts())
-
-    def _define(self, formula: Term) -> bool:
-        for name, value in (formula.args, formula.args[::-1]) if formula.op == "==" else ():
-            stays_fixed = name.leaf not in self.claim.parameters or value.names <= self.claim.parameters
-            if name.op == "name" and name.leaf not in value.names and stays_fixed:
-                self._defined = {key: substitute(old, {name.leaf: value}) for key, old in self._defined.items()}
-                self._defined[name.leaf] = value
-                return True
-        return False
 
     def reduced(self, flat: Term) -> Term:
         """In the free variables alone."""
@@ -97,10 +72,13 @@ class Space:
 
     @cached_property
     def choices(self) -> dict[str, list[Fraction]]:
-        return {
-            name: simple_values(self.box.range(variable(name)), self.box.is_integer(variable(name)))
-            for name in self.free
-        }
+        return {name: self._choices(variable(name)) for name in self.free}
+
+    def _choices(self, x: Term) -> list[Fraction]:
+        values = simple_values(self.box.range(x), self.box.is_integer(x))
+        if self.shape.outcomes == _COINS and "@" in x.leaf:
+            return [Fraction(1, _COINS)] if x in self.shape.weights else values[:2]
+        return values
 
     @cached_property
     def sample(self) -> Sample:
@@ -149,10 +127,6 @@ class Space:
                 if fact:
                     return certify_witness(self.claim, witness, finding, [fact], growth)
         return None
-
-    def first_certified(self, points: Iterator[Point], finding: Finding, tries: int = 4) -> Certificate | None:
-        candidates = ({name: number(value) for name, value in point.items()} for point in islice(points, tries))
-        return next(filter(None, (self.certify(values, finding) for values in candidates)), None)
 
 
 def read_model(solver: Any) -> dict[str, Fraction]:

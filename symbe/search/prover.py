@@ -16,6 +16,7 @@ from symbe.language.terms import (
     BINDERS,
     FALSE,
     ONE,
+    ZERO,
     Term,
     call,
     fresh_name,
@@ -38,6 +39,7 @@ _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
 _WHOLE = ("integer", "floor", "ceiling")
 _FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
 _LONG = 60  # subterms. A longer goal is rewritten before a solver sees it
+_DEEP = 4  # the sign of a deeper term is read off its normal form
 _MAX_INDICES = 8
 _MAX_DEPTH = 3  # of sums and expectations that are entered
 _MAX_SCOPES = 9  # of cases and derivatives inside one another
@@ -221,12 +223,10 @@ class Prover:
         condition = implication and self.prove(implication.formula.args[0])
         return implication and condition and facts.modus_ponens(implication, condition)
 
-    def tell(
-        self, fact: Fact | None, words: str, because: Sequence[Fact | None] = (), nested: bool = True
-    ) -> Fact | None:
-        """Keep a sentence about a fact, for the proof in words."""
+    def tell(self, fact: Fact | None, words: str, because: Sequence[Fact | None] = ()) -> Fact | None:
+        """Keep the start of a sentence about a fact, for the proof in words."""
         if fact:
-            self.story[fact] = Told(words, tuple(filter(None, because)), nested)
+            self.story[fact] = Told(words, tuple(filter(None, because)))
         return fact
 
     def _finite(self, moment: Term) -> Fact | None:
@@ -315,7 +315,8 @@ class Prover:
                 yield self._arithmetic(goal, self._facts(near), "smt" if rounds else "nlsat", rounds)
 
     def _by_analysis(self, goal: Term) -> Fact | None:
-        if fact := self.at_once(goal):
+        is_slope = self._scopes and goal.op in ("<=", "<") and goal.args[0] is ZERO and goal.depth > _DEEP
+        if not is_slope and (fact := self.at_once(goal)):
             return fact
         if goal in self._open or self._scopes > _MAX_SCOPES or not self.cloud(goal).allows(goal):
             return None

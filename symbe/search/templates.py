@@ -68,9 +68,9 @@ def shrunk(template: Template, attempt: Callable[[Term], Fact | None]) -> Found 
 
 
 def roomier(template: Template, is_plausible: Callable[[Term], bool]) -> Iterator[Term]:
-    """The least plausible constant, if its number is a modest one, and then two with more room."""
+    """The least plausible constant, if its number is a modest one, and two with more room. Exponents need most."""
     if (chosen := _least([*template[:-1], template[-1][:8]], is_plausible)) is not None:
-        for more in (0, 1, 3):
+        for more in (2, 0) if symbolic_exponents([_constant(template, chosen)]) else (0, 1, 3):
             yield _constant(template, [*[k + more * (k > 0) for k in chosen[:-1]], chosen[-1] + 2 * more])
 
 

@@ -1,0 +1,91 @@
+"""Points that coarse samples miss: in a narrow region, or on a boundary. And a simpler point than a given one."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from symbe.language.sorts import Sorts
+from symbe.language.terms import TRUE, Term, both, conjuncts, equal, number, substitute, subterms, variable
+from symbe.numeric.evaluation import BALLS, FLOATS, Array, Evaluator
+from symbe.search.clouds import cloud_of
+from symbe.search.isolating import boundaries
+from symbe.search.models import Point, Space
+from symbe.search.rearranging import joined, simplified, tidy
+from symbe.search.relevance import atoms
+
+_DRAWS, _KEPT = 6_000, 40
+_STEPS = (0.3, 0.1, 0.03, 0.01, 0.001)  # relative, of the rounds of local search
+
+
+def _meeting(space: Space, formula: Term, points: list[Point]) -> list[Point]:
+    """Those at which the formula holds, to many digits."""
+    columns = {name: np.array([BALLS.of(point[name]) for point in points], object) for name in space.free}
+    holds = np.broadcast_to(Evaluator(BALLS, columns).holds(formula), len(points)) if points else ()
+    return [point for point, good in zip(points, holds, strict=True) if good]
+
+
+def far_out(space: Space, fault: Term) -> Iterator[Point]:
+    """Where floats overflow or cancel."""
+    formula = both(space.premises, space.reduced(fault))
+    if any(atom.op != "name" for atom in atoms(formula)):
+        return
+    cloud = cloud_of(formula, conjuncts(formula), Sorts())
+    names = [name for name in space.free if name in formula.names]
+    if not cloud.equations:
+        for values in zip(*[cloud.coordinates(variable(name)) for name in names], strict=True):
+            yield {name: space.choices[name][0] for name in space.free} | dict(zip(names, values, strict=True))
+
+
+def climbed(space: Space, fault: Term) -> Iterator[Point]:
+    """Sample densely, then near the points at which the first comparison of the fault comes closest to failing."""
+    fault, rng = space.reduced(fault), np.random.default_rng(0)
+    comparisons = [part for part in subterms(conjuncts(fault)[-1]) if part.op in ("<=", "<") and part.names]
+    if not (comparisons and space.free):
+        return
+    whole = np.array([[space.box.is_integer(variable(name))] for name in space.free])
+    rows = np.array([_spread(space, name, rng) for name in space.free])
+    for step in _STEPS:
+        space.budget.remaining()
+        rows = np.where(whole, np.round(rows), rows)
+        evaluator = Evaluator(FLOATS, dict(zip(space.free, rows, strict=True)))
+        a, b = map(evaluator.value, comparisons[0].args)
+        with np.errstate(all="ignore"):
+            excess = np.nan_to_num((a - b) / (abs(a) + abs(b) + 1e-6), nan=-np.inf)
+        ranked = np.argsort(-np.where(evaluator.holds(space.premises), excess, -np.inf), kind="stable")[:_KEPT]
+        broken = np.broadcast_to(evaluator.holds(both(space.premises, fault)), _DRAWS)
+        points = [dict(zip(space.free, map(Fraction, rows[:, k].tolist()), strict=True)) for k in ranked if broken[k]]
+        yield from _meeting(space, both(space.premises, fault), list(points))
+        rows = np.tile(rows[:, ranked], _DRAWS // _KEPT) * (1 + step * rng.standard_normal(rows.shape))
+
+
+def _spread(space: Space, name: str, rng: np.random.Generator) -> Array:
+    """Simple values, and others at all distances from them."""
+    values = rng.choice([float(FLOATS.of(value)) for value in space.choices[name][:24]], _DRAWS)
+    return np.nan_to_num(values + rng.choice([0, 1, -1], _DRAWS) * 10 ** rng.normal(-0.3, 1.2, _DRAWS))
+
+
+def on_a_boundary(space: Space, fault: Term) -> Iterator[dict[str, Term]]:
+    """One variable just meets a premise, so its value may be irrational."""
+    formula, starts = both(space.premises, space.reduced(fault)), list(islice(space.sampled(TRUE), 60))
+    columns = {name: np.array([BALLS.of(start[name]) for start in starts], object) for name in space.free}
+    for name in space.free if starts else ():
+        for end in boundaries(variable(name), conjuncts(space.premises)):
+            evaluator, there = Evaluator(BALLS, columns), substitute(formula, {name: end})
+            possible = evaluator.holds(equal(end, end)) & ~evaluator.fails(there)
+            for k in np.flatnonzero(np.broadcast_to(possible, len(starts)))[:1]:
+                values = {other: number(value) for other, value in starts[k].items()}
+                yield values | {name: tidy(joined(simplified(substitute(end, values))))}
+
+
+def simplest(space: Space, fault: Term, point: Point) -> Point:
+    """Each coordinate in turn takes the simplest value that keeps the fault: a listed one, or a rounding of its own."""
+    formula = both(space.premises, space.reduced(fault))
+    for name in 2 * space.free:
+        value = point[name]
+        roundings = [Fraction(f"{float(value):.{digits}g}") for digits in range(1, 13) if 1e-300 < abs(value) < 1e300]
+        listed = space.choices[name]
+        options = listed[: listed.index(value)] if value in listed else [*listed, *roundings]
+        point = next(iter(_meeting(space, formula, [{**point, name: option} for option in options])), point)
+    return point
