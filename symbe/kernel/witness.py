@@ -122,7 +122,7 @@ def _closed_form(term: Term) -> Term:
 
 @dataclass(frozen=True)
 class Witness:
-    """Values of a shape's variables: numbers, or for a path, formulas in the integer `t`, which grows beyond `start`."""
+    """Values of a shape's variables: numbers, or for a path, formulas in the integer `t`, beyond `start`."""
 
     shape: Shape
     values: Mapping[str, Term]

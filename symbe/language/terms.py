@@ -241,11 +241,13 @@ def rewritten(term: Term, change: Callable[[Term], Term]) -> Term:
     return visit(term)
 
 
-def replaced(term: Term, values: Mapping[Term, Term], stop: Collection[str] = BINDERS) -> Term:
-    """Replace whole subterms, outermost first, without entering the operators in `stop`."""
+def replaced(term: Term, values: Mapping[Term, Term], stop: Collection[str | Term] = BINDERS) -> Term:
+    """Replace whole subterms, outermost first, without entering the operators or terms in `stop`."""
     if term in values:
         return values[term]
-    return term if term.op in stop or not term.args else term.with_args(replaced(x, values, stop) for x in term.args)
+    if term.op in stop or term in stop or not term.args:
+        return term
+    return term.with_args(replaced(arg, values, stop) for arg in term.args)
 
 
 @dataclass(frozen=True)

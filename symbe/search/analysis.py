@@ -94,9 +94,11 @@ class Analysis:
             if part.op in KINKS:
                 pairs = [(part.args[0], ZERO)] if part.op == "Abs" else zip(part.args, part.args[1:], strict=False)
                 yield from (a <= b for a, b in pairs if self._is_open(a, b))
-            elif part.op == "pow" and part.args[0].names and (part.args[1].rational or Fraction(1, 2)) % 1:
-                if not self._prover.at_once(part.args[0] > 0) and self._prover.at_once(part.args[0] >= 0):
-                    yield part.args[0] <= 0
+            elif part.op == "pow" and (part.args[1].rational or Fraction(1, 2)) % 1 and self._may_vanish(part.args[0]):
+                yield part.args[0] <= 0
+
+    def _may_vanish(self, base: Term) -> bool:
+        return bool(base.names and not self._prover.at_once(base > 0) and self._prover.at_once(base >= 0))
 
     def _is_open(self, a: Term, b: Term) -> bool:
         return not (self._prover.at_once(a <= b) or self._prover.at_once(b <= a))
@@ -206,7 +208,8 @@ class Analysis:
         vanishes, tight = self._normal(least) is ZERO, not self._cloud.allows(least > 0)
         if (base := prover.prove(_sign(least, self._strict and not tight))) is None:
             return None
-        strict, given, slopes = self._strict and tight, [base], []
+        strict, slopes = self._strict and tight, []
+        given: list[Fact | None] = [base]
         for lo, hi, function, wanted in (
             (anchor, position, plan.function, plan.above or not plan.below),
             (position, anchor, -plan.function, plan.below),

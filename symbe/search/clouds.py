@@ -19,7 +19,7 @@ from symbe.search.relevance import atoms
 _DRAWS, _POINTS = 1_200, 150
 _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
 _OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
-_FAR = [Fraction(10) ** power for power in (-30, -9, 4, 30)]
+_FAR = [Fraction(10) ** power for power in (-2000, -30, -9, 4, 30, 2000)]
 _FINE = [Fraction(k, 8) for k in range(1, 8)] + [Fraction(k, 2) for k in (3, 5, 7, 9, 12, 14, 30, 60)]
 
 
@@ -45,6 +45,13 @@ def _candidates(bounds: Interval, integer: bool) -> tuple[list[Fraction], Array]
     return values, np.array([BALLS.of(value) for value in values], object)
 
 
+def _ranks(lengths: Array) -> Array:
+    """Positions in sorted lists of these lengths, for each draw. The ends are favoured, as bounds fail in corners."""
+    rng, shape = np.random.default_rng(0), (_DRAWS, len(lengths))
+    near_an_end = rng.integers(-3, 3, shape) % lengths
+    return np.where(rng.random(shape) < rng.random((_DRAWS, 1)) ** 2, near_an_end, rng.integers(0, lengths, shape))
+
+
 class Cloud:
     """Each opaque term is a variable of its own, and a name that an equation fixes follows the others."""
 
@@ -56,7 +63,7 @@ class Cloud:
         self._standing_for |= {name: self._renamed(value) for name, value in self.equations.items()}
         self._candidates = [_candidates(box.range(atom), box.is_integer(atom)) for atom in self._free]
         lengths = [len(values) for values, _ in self._candidates]
-        drawn = np.random.default_rng(0).integers(0, lengths, (_DRAWS, len(lengths)))
+        drawn = _ranks(np.array(lengths, int))
         self._ranks = drawn[np.sort(np.unique(drawn @ (997 ** np.arange(len(lengths))), return_index=True)[1])]
         for premise in premises:
             self._place()

@@ -1,21 +1,19 @@
 """Find the constant of `A <~ B`: propose one, prove the inequality with it, and shrink it while that lasts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
-from symbe.kernel.calculus import derivative
-from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, unfolded
 from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, ZERO, Term, both, call, number, replaced, subterms, total, variable
+from symbe.language.terms import ONE, Term, both, call, number, replaced, subterms, total, variable
 from symbe.search import templates
 from symbe.search.attempts import first, unique
-from symbe.search.isolating import boundaries, isolate
+from symbe.search.isolating import boundaries, turning_points
 from symbe.search.prover import Prover
-from symbe.search.rearranging import factors_of, joined, simplified
+from symbe.search.rearranging import joined, simplified
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
 from symbe.search.templates import Found, Template
@@ -99,7 +97,8 @@ class Bound:
         """High powers of a parameter swamp the solver here, so only plausible low ones are tried."""
         prove = self._prover.by_logarithms
         found = self._first(self._templates[:1], prove)
-        return found or self._first_of(self._plausible(self._templates[1:2] * self._is_scalar), prove)
+        constants = self._plausible(self._templates[1:2] * self._is_scalar)
+        return found or self._first_of((constant for constant in constants if not has_transcendental(constant)), prove)
 
     def _plausible(self, choices: Sequence[Template]) -> Iterator[Term]:
         return unique(constant for template in choices for constant in templates.roomier(template, self._is_plausible))
@@ -143,14 +142,9 @@ class Bound:
         free = ratio.names - self._claim.parameters
         if len(free) != 1 or not self._is_scalar:
             return None
-        x, places = variable(*free), []
-        with suppress(Refused):
-            slope = simplified(derivative(call("log", ratio), x))
-            places = [
-                isolate(x, factor, ZERO) for factor in factors_of(slope) if factor.op == "add" and factor.names & free
-            ]
-        places += boundaries(x, prover.near(ratio))
-        constants = (joined(simplified(replaced(ratio, {x: place}))) for place in places if place is not None)
+        x = variable(*free)
+        places = [*turning_points(x, call("log", ratio)), *boundaries(x, prover.near(ratio))]
+        constants = (joined(simplified(replaced(ratio, {x: place}))) for place in places)
         cloud = prover.cloud(self._smaller <= self._larger)
         for constant in unique(constants):
             usable = constant.names <= self._claim.parameters and cloud.suggests(both(defined(constant), constant > 0))
@@ -171,4 +165,8 @@ class Bound:
             self._is_scalar and (self._cancels or any(map(is_transcendental, subterms(self._smaller, self._larger))))
         ):
             return None
-        return self._first_of(islice(self._plausible(self._templates), 6), self._prover.prove)
+        scaled = (
+            Scale(self._claim, self._prover, self._smaller, self._larger).powers() if self._claim.parameters else ()
+        )
+        constants = chain(islice(self._plausible(self._templates), 6), islice(filter(self._is_plausible, scaled), 2))
+        return self._first_of(constants, self._prover.prove)

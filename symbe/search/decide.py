@@ -17,7 +17,7 @@ from symbe.search.attempts import first, unique
 from symbe.search.budget import Budget, OutOfTime
 from symbe.search.constants import find_constant
 from symbe.search.lifting import AVERAGES, linear_form
-from symbe.search.models import Space, shapes
+from symbe.search.models import Point, Space, shapes
 from symbe.search.narration import narrate
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
@@ -25,6 +25,9 @@ from symbe.search.prover import Prover
 
 DEFAULT_TIMEOUT = 5.0
 _TRIES = 4  # points from each source
+
+
+Finder = Callable[[Space, Term], Iterator[Point]]
 
 
 class Search:
@@ -60,9 +63,10 @@ class Search:
 
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
         """From samples, and then if `solve`, from z3's models and from closer searches."""
-        finders = [Space.sampled] * (not self.budget.thorough) + [Space.solved] * solve
+        finders: list[Finder] = [] if self.budget.thorough else [Space.sampled]
         if solve and not (self.claim.sorts.structured or self.budget.thorough):
-            finders[1:1] = [points.far_out, points.climbed]
+            finders += [points.far_out, points.climbed]
+        finders += [Space.solved] if solve else []
         faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
         for find, (space, wanted) in product(finders, faults):
             for point in islice(find(space, wanted), _TRIES):
@@ -73,7 +77,7 @@ class Search:
         edges = (
             (space, values)
             for space, wanted in faults * (solve and not self.claim.sorts.structured)
-            for values in islice(points.on_a_boundary(space, wanted), _TRIES)
+            for values in islice(points.solved_for(space, wanted), _TRIES)
         )
         return first(space.certify(values, finding) for space, values in edges)
 

@@ -193,8 +193,8 @@ class Planner:
         for divisor in dict.fromkeys(map(self.simplified, divisors)):
             if variable.leaf in divisor.names and (positive := self._signed(divisor)) is not None:
                 yield Form(total(joined(self.simplified(group / positive)) for group in groups), self._sign, positive)
-        for larger in [(), *map(summands, groups)] if len(groups) == 2 else [()]:
-            yield from self._log_form(self._sign, *self._sides(larger))
+        for gains in [[], *map(summands, groups * (len(groups) == 2))]:
+            yield from self._log_form(self._sign, *self._sides(gains))
 
     def _sides(self, larger: Sequence[Term]) -> tuple[Term, Term]:
         """The core as a difference. By default the larger side has its nonnegative monomials."""

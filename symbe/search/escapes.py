@@ -36,7 +36,7 @@ class Escapes:
         self._unsampled = repeat(True, 100 if space.budget.thorough else 8)  # paths beyond the reach of samples
         self._along = Evaluator(BALLS, {PATH.leaf: _PROBES})
 
-    def menus(self, bases: Sequence[Point], fixed: frozenset[str]) -> Iterator[list[Path]]:
+    def menus(self, bases: Sequence[Point], fixed: frozenset[str]) -> Iterator[Sequence[Path]]:
         """Batches of paths, simplest first."""
         space = self._space
         movable = [name for name in space.free if name not in fixed]
@@ -45,8 +45,8 @@ class Escapes:
             return
         moves = {name: self._moves(name) for name in movable[:_MAX_MOVING]}
         starts = [{name: number(value) for name, value in base.items()} for base in bases]
-        ties = list(unique(tie for name in moves for tie in self._ties(name)))
-        ties = [tie for _, *tie in sorted(ties, key=lambda tie: tie[0])][:_MAX_TIES]
+        ranked = sorted(unique(tie for name in moves for tie in self._ties(name)), key=lambda tie: tie[0])
+        ties = [(name, value) for _, name, value in ranked[:_MAX_TIES]]
         for moving, tied, points in _THOROUGH_MENUS if space.budget.thorough else _QUICK_MENUS:
             paths = [
                 start | dict(zip(names, values, strict=True))
@@ -84,6 +84,7 @@ class Escapes:
             nearby = [end * 2, end / 2, *([end + 1, end - 1] if whole else [end + 1 / PATH, end - 1 / PATH])]
             values += [(1, value) for value in nearby]
         for rank, value in values:
+            value = _shortest(value)
             for rounding in ("ceiling", "floor") if whole and not self._space.box.is_integer(value) else ("",):
                 yield rank, name, call(rounding, value) if rounding else value
 

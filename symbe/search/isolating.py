@@ -1,8 +1,11 @@
 """Solve for a variable, where that is a matter of undoing operators. The answer is only a guess."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
+from symbe.kernel.calculus import derivative
+from symbe.kernel.facts import Refused
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, ZERO, Term, call, product, replaced, substitute, subterms, total
 from symbe.search.rearranging import factors_of, simplified
@@ -51,7 +54,7 @@ def _linear_in_one_part(x: Term, left: Term, right: Term) -> Term | None:
         forms.append(call("log", left) - call("log", right))
     for factor in (factor for form in forms for factor in factors_of(simplified(form)) if factor.op == "add"):
         parts = {part for monomial in factor.args for part in factors_of(monomial) if x.leaf in part.names}
-        if len(parts) == 1 and (part := parts.pop()) is not left:
+        if len(parts) == 1 and (part := parts.pop()).depth < left.depth:
             at_0, at_1 = (replaced(factor, {part: value}) for value in (ZERO, ONE))
             return isolate(x, part, simplified(at_0 / (at_0 - at_1)))
     return None
@@ -62,6 +65,15 @@ def boundaries(x: Term, premises: Sequence[Term]) -> Iterator[Term]:
     for premise in premises:
         if premise.op in ("<=", "<") and x.leaf in premise.names and (value := isolate(x, *premise.args)) is not None:
             yield value
+
+
+def turning_points(x: Term, function: Term) -> list[Term]:
+    """Values of `x` at which the derivative vanishes."""
+    with suppress(Refused):
+        factors = [factor for factor in factors_of(simplified(derivative(function, x))) if factor.op == "add"]
+        roots = [isolate(x, factor, ZERO) for factor in factors if x.leaf in factor.names]
+        return [root for root in roots if root is not None]
+    return []
 
 
 def solved_equations(

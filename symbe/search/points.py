@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -10,7 +11,7 @@ from symbe.language.sorts import Sorts
 from symbe.language.terms import TRUE, Term, both, conjuncts, equal, number, substitute, subterms, variable
 from symbe.numeric.evaluation import BALLS, FLOATS, Array, Evaluator
 from symbe.search.clouds import cloud_of
-from symbe.search.isolating import boundaries
+from symbe.search.isolating import boundaries, turning_points
 from symbe.search.models import Point, Space
 from symbe.search.rearranging import joined, simplified, tidy
 from symbe.search.relevance import atoms
@@ -39,25 +40,39 @@ def far_out(space: Space, fault: Term) -> Iterator[Point]:
 
 
 def climbed(space: Space, fault: Term) -> Iterator[Point]:
-    """Sample densely, then near the points at which the first comparison of the fault comes closest to failing."""
+    """Sample densely, and then again near the points that come closest to meeting the premises and the fault."""
     fault, rng = space.reduced(fault), np.random.default_rng(0)
-    comparisons = [part for part in subterms(conjuncts(fault)[-1]) if part.op in ("<=", "<") and part.names]
-    if not (comparisons and space.free):
-        return
+    formula = both(space.premises, fault)
     whole = np.array([[space.box.is_integer(variable(name))] for name in space.free])
     rows = np.array([_spread(space, name, rng) for name in space.free])
-    for step in _STEPS:
+    for step in _STEPS if space.free else ():
         space.budget.remaining()
         rows = np.where(whole, np.round(rows), rows)
         evaluator = Evaluator(FLOATS, dict(zip(space.free, rows, strict=True)))
-        a, b = map(evaluator.value, comparisons[0].args)
         with np.errstate(all="ignore"):
-            excess = np.nan_to_num((a - b) / (abs(a) + abs(b) + 1e-6), nan=-np.inf)
-        ranked = np.argsort(-np.where(evaluator.holds(space.premises), excess, -np.inf), kind="stable")[:_KEPT]
-        broken = np.broadcast_to(evaluator.holds(both(space.premises, fault)), _DRAWS)
-        points = [dict(zip(space.free, map(Fraction, rows[:, k].tolist()), strict=True)) for k in ranked if broken[k]]
-        yield from _meeting(space, both(space.premises, fault), list(points))
-        rows = np.tile(rows[:, ranked], _DRAWS // _KEPT) * (1 + step * rng.standard_normal(rows.shape))
+            inside, outside = (_margin(evaluator, part) for part in (fault, space.premises))
+            score = np.broadcast_to(np.where(evaluator.holds(space.premises), inside, outside - 2), _DRAWS)
+            best = np.argsort(-np.nan_to_num(score, nan=-9), kind="stable")[:_KEPT]
+            found = best[np.broadcast_to(evaluator.holds(formula), _DRAWS)[best]]
+            points: list[Point] = [dict(zip(space.free, map(Fraction, rows[:, k]), strict=True)) for k in found]
+            rows = np.nan_to_num(np.tile(rows[:, best], _DRAWS // _KEPT) * (1 + step * rng.standard_normal(rows.shape)))
+        yield from _meeting(space, formula, points)
+
+
+def _margin(evaluator: Evaluator, formula: Term) -> Array:
+    """From -1 to 1: by how much the formula holds. One that is plainly met does not hide a close one."""
+    op, args = formula.op, formula.args
+    if op in ("and", "or"):
+        margins = [_margin(evaluator, arg) for arg in args]
+        if op == "or":
+            return reduce(np.fmax, margins, -1.0)
+        return reduce(np.minimum, [np.where(evaluator.holds(x), 1, m) for x, m in zip(args, margins, strict=True)], 1.0)
+    if op == "not":
+        return -_margin(evaluator, args[0])
+    if op in ("<=", "<"):
+        a, b = map(evaluator.value, args)
+        return (b - a) / (abs(a) + abs(b) + 1e-6)
+    return np.where(evaluator.holds(formula), 1.0, -1.0)
 
 
 def _spread(space: Space, name: str, rng: np.random.Generator) -> Array:
@@ -66,12 +81,14 @@ def _spread(space: Space, name: str, rng: np.random.Generator) -> Array:
     return np.nan_to_num(values + rng.choice([0, 1, -1], _DRAWS) * 10 ** rng.normal(-0.3, 1.2, _DRAWS))
 
 
-def on_a_boundary(space: Space, fault: Term) -> Iterator[dict[str, Term]]:
-    """One variable just meets a premise, so its value may be irrational."""
+def solved_for(space: Space, fault: Term) -> Iterator[dict[str, Term]]:
+    """One variable just meets a premise, or makes a comparison closest. Its value may be irrational, or huge."""
     formula, starts = both(space.premises, space.reduced(fault)), list(islice(space.sampled(TRUE), 60))
     columns = {name: np.array([BALLS.of(start[name]) for start in starts], object) for name in space.free}
+    gaps = [x.args[1] - x.args[0] for x in subterms(space.reduced(fault), stop=("Ind",)) if x.op in ("<=", "<")]
     for name in space.free if starts else ():
-        for end in boundaries(variable(name), conjuncts(space.premises)):
+        turns = [turn for gap in gaps[-1:] for turn in turning_points(variable(name), gap)]
+        for end in [*boundaries(variable(name), conjuncts(space.premises)), *turns]:
             evaluator, there = Evaluator(BALLS, columns), substitute(formula, {name: end})
             possible = evaluator.holds(equal(end, end)) & ~evaluator.fails(there)
             for k in np.flatnonzero(np.broadcast_to(possible, len(starts)))[:1]:

@@ -187,7 +187,7 @@ class Prover:
         if _is_plain(goal):
             return self._leaf(goal)
         if goal.op == "implies":
-            return self.supposing(*args)
+            return self.supposing(args[0], args[1])
         shown_part = next(filter(None, map(self.prove, args)), None) if goal.op == "or" else None
         return shown_part and attempt(oracles.enclosure, self.context, goal, [shown_part])
 
@@ -217,7 +217,7 @@ class Prover:
 
     def for_each(self, name: Term, implication: Term) -> Fact | None:
         """Prove an implication about a fresh name."""
-        return self.supposing(*implication.args, name=name)
+        return self.supposing(implication.args[0], implication.args[1], name)
 
     def applied(self, implication: Fact | None) -> Fact | None:
         condition = implication and self.prove(implication.formula.args[0])
@@ -263,13 +263,12 @@ class Prover:
     def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
         if self.context.growing:
             yield attempt(asymptotics.eventually, self.context, goal)
-        if self.budget.fuel and not any(atom.op in OPAQUE for atom in atoms(goal)):
-            yield self._by_analysis(goal)
-            if self._scopes or self._open or not self.budget.thorough:
-                return
         yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
         if self.budget.fuel:
             yield self._by_analysis(goal)
+            inside = self._scopes or self._open or not self.budget.thorough
+            if inside and not any(atom.op in OPAQUE for atom in atoms(goal)):
+                return
         yield from self._oracles(goal, self.bearing_on(goal))
         if self._depth < _MAX_DEPTH:
             for form in dict.fromkeys([goal, self._spelt_out(goal)]):
@@ -336,7 +335,7 @@ class Prover:
         """One side of a disjunction, the opposite of a negated relation, or the end of an implication."""
         args = goal.args
         if goal.op == "implies":
-            return self.supposing(*args)
+            return self.supposing(args[0], args[1])
         if goal.op == "not" and args[0].op in _OPPOSITES:
             args = (call(_OPPOSITES[args[0].op], *args[0].args[::-1]),)
         elif goal.op != "or":

@@ -43,9 +43,13 @@ class Scale:
     def _size(self, term: Term) -> Term:
         return term if self._prover.at_once(term >= 0) else call("Abs", term)
 
+    def powers(self) -> list[Term]:
+        return [self._m, self._m**2, self._m**4]
+
     def trials(self) -> Iterator[tuple[Term, list[Term] | None]]:
         """Constants, each with the terms to take tangents at."""
         m, levels = self._m, self._levels()
+        yield m * 2, None
         yield m**2, None
         yield m**4, [level / m for level in levels]
         yield m ** (4 * m), []

@@ -161,4 +161,4 @@ def test_range_under_premises(premises, term, expected):
 
 
 def test_a_shared_box_offers_only_questions():
-    assert {name for name in vars(Box) if not name.startswith("_")} == {"range", "is_integer", "decide"}
+    assert {name for name in vars(Box) if not name.startswith("_")} == {"range", "is_integer", "decide", "halves"}
