@@ -32,8 +32,8 @@ def _summands(term: Term) -> Iterator[Term]:
 class Logarithms(Sizes):
     _log_range = staticmethod(intervals.log)
 
-    def __init__(self, box: Box, atoms: Collection[Term]) -> None:
-        super().__init__(box)
+    def __init__(self, box: Box, atoms: Collection[Term], linear: bool) -> None:
+        super().__init__(box, linear)
         self._atoms = [atom for atom in atoms if atom.rational is None]
         self.script.values = {atom: self.script.declare() for atom in self._atoms}
         self._two = self.script.declare()
@@ -41,9 +41,9 @@ class Logarithms(Sizes):
 
     @staticmethod
     def tied(
-        goal: Term, premises: Sequence[Term], box: Box, tangents: Sequence[Term] | None, atoms: Collection[Term]
+        goal: Term, premises: Sequence[Term], box: Box, tangents: Sequence[Term] | None, atoms: Collection[Term], linear: bool = False
     ) -> Arithmetic:
-        sizes, formulas = Logarithms(box, atoms), [negation(goal), *premises]
+        sizes, formulas = Logarithms(box, atoms, linear), [negation(goal), *premises]
         script = sizes.script
         for formula in formulas:
             script.require(and_(script.formula(formula), script.formula(formula, sizes.compare)))
@@ -51,9 +51,11 @@ class Logarithms(Sizes):
         for term in dict.fromkeys([*exponents, *arguments, *(tangents or ())]):
             sizes._tie(term, () if tangents is not None else _TANGENTS)
         for a, b in combinations([ONE, *exponents[:_MAX_COMPARED]], 2) if tangents is None else ():
-            sizes._order(a, b)
+            sizes._order(a, b, _RATIOS)
         for a in arguments if tangents is None else ():
-            sizes._order(ONE, a)
+            sizes._order(ONE, a, _RATIOS)
+        for a, b in combinations(list(dict.fromkeys(arguments))[: _MAX_COMPARED // 2], 2):
+            sizes._order(a, b, (0,))
         return script
 
     def _levels(self, formulas: Sequence[Term]) -> tuple[list[Term], list[Term]]:
@@ -106,11 +108,11 @@ class Logarithms(Sizes):
     def _twos(self, power: int) -> str:
         return f"(* {numeral(power)} {self._two})"
 
-    def _order(self, first: Term, second: Term) -> None:
+    def _order(self, first: Term, second: Term, powers: Sequence[int]) -> None:
         (a, x), (b, y) = self._magnitude(first), self._magnitude(second)
         laws = [
             f"(= ({op} {x} (* {numeral(Fraction(2) ** power)} {y})) ({op} {a.log} (+ {b.log} {self._twos(power)})))"
-            for power in _RATIOS
+            for power in powers
             for op in (("<=", ">=") if not power else ("<=",) if power > 0 else (">=",))
         ]
         self.script.require(if_(and_(a.nonzero, b.nonzero), and_(*laws)))

@@ -72,6 +72,6 @@ def logarithms(
     """The goal follows from values and logarithms together: tied at a ladder of scales, or at `tangents` alone."""
     for term in tangents or ():
         require_sort(context, term, REAL)
-    script = Logarithms.tied(goal, *_setting(context, goal, premises), tangents, atoms)
+    script = Logarithms.tied(goal, *_setting(context, goal, premises), tangents, atoms, effort.engine == "linear")
     require(solve(str(script), effort) is True, "logarithms do not settle it")
     return _derived(context, goal, "logarithms", premises)

@@ -21,6 +21,7 @@ from symbe.language.terms import Term, names_in, negation, subterms
 
 _LOG_2 = intervals.log(intervals.point(2))
 _SMALL_PRIMES = (3, 5, 7)
+_MAX_STRICT = 6  # parts of a sum that are known to be strictly below it
 _GAPS = (3, 10)  # a part this many doublings below the other adds at most 1.5 / 2^gap to the logarithm
 
 
@@ -57,8 +58,8 @@ def _log2(x: Interval) -> Interval:
 class Sizes:
     _log_range = staticmethod(_log2)
 
-    def __init__(self, box: Box) -> None:
-        self._box, self.script = box, Arithmetic(box)
+    def __init__(self, box: Box, linear: bool = False) -> None:
+        self._box, self.script = box, Arithmetic(box, linear=linear)
         self._two = "1.0"  # the logarithm of 2
         self._sizes: dict[Term, Size] = {}
 
@@ -209,7 +210,14 @@ class Sizes:
         spread = self._log_of(len(parts))
         near = [and_(part.positive, f"(<= {whole.log} (+ {part.log} {spread}))") for part in parts]
         within = [if_(part.positive, f"(<= {part.log} {whole.log})") for part in parts]
-        self.script.require(and_(if_(whole.positive, or_(*near)), *within))
+        below = [
+            if_(
+                and_(part.positive, or_(*[other.positive for other in parts[:k] + parts[k + 1 :]])),
+                f"(< {part.log} {whole.log})",
+            )
+            for k, part in enumerate(parts[:_MAX_STRICT])
+        ]
+        self.script.require(and_(if_(whole.positive, or_(*near)), *within, *below))
         return whole
 
     def _signed_sum(self, a: Size, b: Size, bounds: Interval = intervals.REALS) -> Size:

@@ -40,7 +40,7 @@ class Effort:
 
     work: int
     seconds: float
-    engine: str = "smt"  # or "nlsat", which is complete and often slower
+    engine: str = "smt"  # or "nlsat", which is complete and often slower; or "linear", which multiplies no values
     integers: bool = False  # whether z3 is told what `integer` means
     session: Session = field(default_factory=Session)
 
@@ -48,9 +48,9 @@ class Effort:
 def solve(script: str, effort: Effort) -> Any:
     """Returns z3's solver after the check, if it found a model; True if there is none; else None."""
     context = effort.session.context
-    solver = z3.SimpleSolver(context) if effort.engine == "smt" else z3.Tactic("qfnra-nlsat", context).solver()
+    solver = z3.Tactic("qfnra-nlsat", context).solver() if effort.engine == "nlsat" else z3.SimpleSolver(context)
     solver.set("rlimit", effort.work, "timeout", max(1, int(1000 * effort.seconds)))
-    for heuristic in _UNBOUNDED if effort.engine == "smt" else ():
+    for heuristic in () if effort.engine == "nlsat" else _UNBOUNDED:
         solver.set(heuristic, False)
     solver.from_string(script)
     answer = solver.check()
@@ -97,11 +97,20 @@ def _apply(word: str, parts: list[str]) -> str:
     return f"({word} {' '.join(parts)})" if parts[1:] else parts[0]
 
 
+def _is_nonlinear(term: Term) -> bool:
+    varying = [arg for arg in term.args if arg.rational is None]
+    return (
+        term.op in ("pow", "sqrt")
+        or (term.op == "mul" and len(varying) > 1)
+        or (term.op == "div" and term.args[1] in varying)
+    )
+
+
 class Arithmetic:
     """A script under construction. `box` must follow from what is asserted, or from what it is asked to refute."""
 
-    def __init__(self, box: Box, integers: bool = False) -> None:
-        self.box, self._integers = box, integers
+    def __init__(self, box: Box, integers: bool = False, linear: bool = False) -> None:
+        self.box, self._integers, self._linear = box, integers, linear
         self._lines: list[str] = []
         self.values: dict[Term, str] = {}
         self.unknowns: dict[Term, str] = {}  # the names to look up in a model
@@ -198,6 +207,8 @@ class Arithmetic:
         op, args = term.op, term.args
         if term.rational is not None:
             return numeral(term.rational)
+        if self._linear and _is_nonlinear(term):
+            return None
         match op:
             case "add" | "mul":
                 return _apply("+" if op == "add" else "*", [self.value(arg) for arg in args])

@@ -148,6 +148,8 @@ class Evaluator:
         gap, error = b - a, self._numbers.error(a) + self._numbers.error(b)
         less, more, sharp = (np.asarray(test, bool) for test in (gap > slack, -gap > slack, error <= slack))
         known = less | more | (sharp & np.asarray(slack < np.inf, bool))
+        if op in ("<", "!="):  # rounding cannot show that two values meet
+            known = less | more | (known & np.asarray(error == 0, bool))
         true = {"<": less, "<=": ~more, "!=": less | more}.get(op, ~(less | more))
         return known & true, known & ~true
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from symbe.kernel import calculus, facts, identities, oracles
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, TRUE, ZERO, Term, call, equal, number, subterms, total
+from symbe.language.terms import ONE, TRUE, ZERO, Term, any_of, call, either, equal, number, subterms, total
 from symbe.search.attempts import attempt, first, unique
 from symbe.search.descent import KINKS, Descent, Form, Planner
-from symbe.search.rearranging import factors_of, grouped, joined, summands
+from symbe.search.rearranging import factors_of, grouped, joined, summands, unsigned
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 
 if TYPE_CHECKING:
@@ -21,10 +21,16 @@ if TYPE_CHECKING:
 
 _PLANS = 3
 _BOXES = 400
+_SMALL_DIVISORS = (2, 3, 4)
+_SHARES = sorted({Fraction(k, n) for n in (4, 6, 8) for k in range(1, n)})
 
 
 def _sign(term: Term, strict: bool) -> Term:
     return term > 0 if strict else term >= 0
+
+
+def _is_fractional_power(term: Term) -> bool:
+    return term.op == "pow" and (term.args[1].rational is None or term.args[1].rational.denominator > 1)
 
 
 def roomy(relation: Term) -> Term:
@@ -56,9 +62,11 @@ class Analysis:
         if (condition := first(self._pieces(normal))) is not None:
             return self._by_cases(condition)
         if self._goal.op in ("==", "!="):
-            return self._by_both_directions(rewriting)
+            return self._by_remainders() or self._by_both_directions(rewriting)
         return (
-            self._between_integers()
+            self._by_remainders()
+            or self._between_integers()
+            or self._by_shares()
             or self._by_factors(rewriting, normal)
             or self._prover.by_logarithms(self._goal)
             or self._by_bisection()
@@ -94,7 +102,7 @@ class Analysis:
             if part.op in KINKS:
                 pairs = [(part.args[0], ZERO)] if part.op == "Abs" else zip(part.args, part.args[1:], strict=False)
                 yield from (a <= b for a, b in pairs if self._is_open(a, b))
-            elif part.op == "pow" and (part.args[1].rational or Fraction(1, 2)) % 1 and self._may_vanish(part.args[0]):
+            elif _is_fractional_power(part) and self._may_vanish(part.args[0]):
                 yield part.args[0] <= 0
 
     def _may_vanish(self, base: Term) -> bool:
@@ -123,6 +131,42 @@ class Analysis:
         effort = prover.budget.effort("smt", integers=True)
         fact = attempt(oracles.arithmetic, self._context, self._goal, given, effort) if all(given) else None
         return prover.tell(fact, "Both sides are integers, and the left is below the right plus 1", given[:1])
+
+    def _by_remainders(self) -> Fact | None:
+        """List the remainders of each division by a small number. Then only real arithmetic is left."""
+        prover, box, lemmas = self._prover, self._prover.box(), []
+        rounded = [part for part in subterms(self._goal, stop=OPAQUE) if part.op in ("floor", "ceiling")]
+        for part in rounded:
+            if part.args[0].op == "div" and (divisor := part.args[0].args[1].rational) in _SMALL_DIVISORS:
+                top, signs = part.args[0].args[0], 1 if part.op == "floor" else -1
+                lemmas.append(any_of(equal(top, number(divisor) * part + signs * k) for k in range(int(divisor))))
+        if not lemmas:
+            return None
+        pairs = [*combinations(rounded, 2), *[self._goal.args] * all(map(box.is_integer, self._goal.args))]
+        lemmas += [either(equal(a, b), a + 1 <= b, b + 1 <= a) for a, b in pairs]
+        whole, real = prover.budget.effort("smt", integers=True), prover.budget.effort("nlsat")
+        given = prover.facts_on(self._goal)
+        shown = [attempt(oracles.arithmetic, self._context, lemma, given, whole) for lemma in lemmas]
+        fact = attempt(oracles.arithmetic, self._context, self._goal, [*given, *filter(None, shown)], real)
+        return prover.tell(fact, "This holds for each remainder of the divisions, by polynomial arithmetic")
+
+    def _by_shares(self) -> Fact | None:
+        """Bound each term of a sum by a share of the right side, as in a union bound."""
+        parts, larger = summands(self._goal.args[0]), self._goal.args[1]
+        if self._strict or len(parts) < 2 or larger.op == "add" or not any(map(has_transcendental, parts)):
+            return None
+        least = [first(s for s in _SHARES if self._cloud.allows(part <= number(s) * larger)) for part in parts]
+        needed = [share for share in least if share is not None]
+        if len(needed) < len(parts) or sum(needed) > 1:
+            return None
+        even = Fraction(1, len(parts))
+        shares = [even] * len(parts) if max(needed) <= even else [share / sum(needed) for share in needed]
+        bounds = []
+        for part, share in zip(parts, shares, strict=True):
+            if (bound := self._prover.prove(part <= number(share) * larger)) is None:
+                return None
+            bounds.append(self._prover.tell(facts.conjoin(self._context, [bound]), str(bound.formula), [bound]))
+        return self._prover.tell(self._concluded(bounds, [larger, *map(unsigned, parts)]), "Term by term", bounds)
 
     def _by_least_integer(self) -> Fact | None:
         box = self._prover.box()
@@ -188,6 +232,8 @@ class Analysis:
     def _by_calculus(self, sign: Term) -> Fact | None:
         """The sign of the one hard factor, or the goal itself."""
         prover, goal = self._prover, self._goal
+        if not any(part.op in ("exp", "log", "sqrt") or _is_fractional_power(part) for part in subterms(sign)):
+            return None  # polynomial arithmetic is complete
         planner = Planner(goal, sign, prover.fresh("t"), self._cloud, prover.box(), prover.near(goal))
         plans = islice(unique(planner.plans()), _PLANS)
         return first(map(self._carried_out, plans))
@@ -205,7 +251,7 @@ class Analysis:
     def _descended(self, plan: Descent) -> Fact | None:
         prover, form, anchor, position = self._prover, plan.form, plan.anchor, plan.position
         least, value = plan.at(anchor), plan.at(position)
-        vanishes, tight = self._normal(least) is ZERO, not self._cloud.allows(least > 0)
+        vanishes, tight = self._normal(least) is ZERO, plan.is_tight or not self._cloud.allows(least > 0)
         if (base := prover.prove(_sign(least, self._strict and not tight))) is None:
             return None
         strict, slopes = self._strict and tight, []

@@ -8,6 +8,7 @@ from time import monotonic
 from symbe.kernel.smt import Effort, Session
 
 _QUICK_WORK, _THOROUGH_WORK = 60_000, 1_200_000
+_LINEAR_FACTOR = 5  # linear arithmetic gets through more work in the same time
 _QUICK_FUEL, _THOROUGH_FUEL = 20, 120
 
 
@@ -53,4 +54,6 @@ class Budget:
     def effort(self, engine: str, integers: bool = False) -> Effort:
         """No query takes all the time that is left."""
         work = _THOROUGH_WORK if self.thorough else _QUICK_WORK
-        return Effort(work, self.remaining() / 3, engine, integers, self.session)
+        return Effort(
+            work * (_LINEAR_FACTOR if engine == "linear" else 1), self.remaining() / 3, engine, integers, self.session
+        )

@@ -86,7 +86,7 @@ class Escapes:
         for rank, value in values:
             value = _shortest(value)
             for rounding in ("ceiling", "floor") if whole and not self._space.box.is_integer(value) else ("",):
-                yield rank, name, call(rounding, value) if rounding else value
+                yield rank + bool(rounding), name, call(rounding, value) if rounding else value
 
     @cached_property
     def _balances(self) -> list[tuple[Term, Term]]:

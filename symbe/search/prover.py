@@ -352,10 +352,10 @@ class Prover:
     ) -> Fact | None:
         given = [*self.facts_on(goal), *lemmas]
         ways = [("nlsat", tangents or ()), ("smt", tangents)]
-        return first(
-            attempt(oracles.logarithms, self.context, goal, given, self.budget.effort(engine), points, atoms)
-            for engine, points in (ways if tangents is not None or symbolic_exponents([goal]) else ways[::-1])
-        )
+        if tangents is None and not symbolic_exponents([goal]):
+            ways = [("linear", None), *ways[: 1 if self._scopes else 2]]
+        efforts = ((self.budget.effort(engine), points) for engine, points in ways)
+        return first(attempt(oracles.logarithms, self.context, goal, given, *effort, atoms) for effort in efforts)
 
     def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
         laws = lifting.norm_laws(self.context, [goal, *premises])
