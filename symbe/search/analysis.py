@@ -113,6 +113,8 @@ class Analysis:
 
     def _by_cases(self, condition: Term) -> Fact | None:
         """`a <= b` or its opposite. At an end of a range, the first case is an equation."""
+        if not self._prover.budget.spend():
+            return None
         a, b = condition.args
         conditions = [equal(a, b), b < a] if self._prover.at_once(b <= a) else [condition, b < a]
         cases = []
@@ -234,6 +236,8 @@ class Analysis:
         prover, goal = self._prover, self._goal
         if not any(part.op in ("exp", "log", "sqrt") or _is_fractional_power(part) for part in subterms(sign)):
             return None  # polynomial arithmetic is complete
+        if not prover.budget.spend():
+            return None
         planner = Planner(goal, sign, prover.fresh("t"), self._cloud, prover.box(), prover.near(goal))
         plans = islice(unique(planner.plans()), _PLANS)
         return first(map(self._carried_out, plans))

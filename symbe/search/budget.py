@@ -9,7 +9,7 @@ from symbe.kernel.smt import Effort, Session
 
 _QUICK_WORK, _THOROUGH_WORK = 60_000, 1_200_000
 _LINEAR_FACTOR = 5  # linear arithmetic gets through more work in the same time
-_QUICK_FUEL, _THOROUGH_FUEL = 20, 120
+_QUICK_FUEL, _THOROUGH_FUEL = 16, 100
 
 
 class OutOfTime(Exception):
@@ -21,7 +21,7 @@ class Budget:
     deadline: float
     thorough: bool = False
     tightens: bool = True  # whether a small constant is worth the search
-    fuel: int = 0  # how many more goals may be taken apart by algebra and calculus
+    fuel: int = 0  # 0 where analysis is off; else one more than the splits and derivatives that it may still take
     session: Session = field(default_factory=Session)
 
     @staticmethod
@@ -42,6 +42,12 @@ class Budget:
             yield
         finally:
             self.fuel = min(before, self.fuel)
+
+    def spend(self) -> bool:
+        """Whether there is fuel for one more split or derivative."""
+        enough = self.fuel > 1
+        self.fuel -= enough
+        return enough
 
     @contextmanager
     def quickly(self) -> Iterator[None]:

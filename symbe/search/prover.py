@@ -315,15 +315,13 @@ class Prover:
 
     def _by_analysis(self, goal: Term) -> Fact | None:
         is_slope = self._scopes and goal.op in ("<=", "<") and goal.args[0] is ZERO and goal.depth > _DEEP
+        is_slope = is_slope and has_transcendental(goal)
         if not is_slope and (fact := self.at_once(goal)):
             return fact
         if goal in self._open or self._scopes > _MAX_SCOPES or not self.cloud(goal).allows(goal):
             return None
         if goal.op not in ("<=", "<", "==", "!="):
             return self._by_parts(goal)
-        if self.budget.fuel == 1:
-            return None
-        self.budget.fuel -= 1
         self._open |= {goal}
         try:
             with self.budget.quickly():
