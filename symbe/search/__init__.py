@@ -1,8 +1,13 @@
 """Finds derivations and witnesses for the kernel to check. It is untrusted: a bug here costs an "unknown".
 
-decide     the order in which things are tried, and the verdict
-prover     goals by their logical form; `relevance` picks premises and `lifting` enters sums and expectations
-constants  the constant of `<~`
-models     points; `paths` moves them to infinity
-workers    many claims at once, in processes that can be stopped
+    decide      the order in which things are tried, and the verdict; `narration` tells a proof in words
+    prover      goals by their logical form, in a `scope`, down to `leaves` that an oracle closes
+    lifting     into sums and expectations
+    analysis    normal forms, cases and derivatives; `descent` plans which derivative to take
+    constants   the constant of `<~`, from `templates`, a maximum, or `scales`
+    models      points that meet the premises; `points` finds the rare ones
+    paths       points that move to infinity; `escapes` is the menu for logarithms and exponentials
+    workers     many claims at once, in processes that can be stopped
+
+`clouds`, `isolating`, `rearranging` and `relevance` make the guesses that all of these use.
 """

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symbe.kernel import calculus, facts, identities, oracles
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, TRUE, ZERO, Term, any_of, call, either, equal, number, subterms, total
+from symbe.language.terms import ONE, ZERO, Term, any_of, call, either, equal, number, subterms, total
 from symbe.search.attempts import attempt, first, unique
 from symbe.search.descent import KINKS, Descent, Form, Planner
 from symbe.search.rearranging import factors_of, grouped, joined, summands, unsigned
@@ -31,14 +31,6 @@ def _sign(term: Term, strict: bool) -> Term:
 
 def _is_fractional_power(term: Term) -> bool:
     return term.op == "pow" and (term.args[1].rational is None or term.args[1].rational.denominator > 1)
-
-
-def roomy(relation: Term) -> Term:
-    """That little cancels between the two sides. Where much does, orders of magnitude will not see the sign."""
-    if relation.op not in ("<=", "<"):
-        return TRUE
-    gap = relation.args[1] - relation.args[0]
-    return total(call("Abs", part) for part in summands(gap)) <= 32 * gap
 
 
 class Analysis:

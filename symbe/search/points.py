@@ -66,7 +66,8 @@ def _margin(evaluator: Evaluator, formula: Term) -> Array:
         margins = [_margin(evaluator, arg) for arg in args]
         if op == "or":
             return reduce(np.fmax, margins, -1.0)
-        return reduce(np.minimum, [np.where(evaluator.holds(x), 1, m) for x, m in zip(args, margins, strict=True)], 1.0)
+        unmet: list[Array] = [np.where(evaluator.holds(x), 1, m) for x, m in zip(args, margins, strict=True)]
+        return reduce(np.minimum, unmet, 1.0)
     if op == "not":
         return -_margin(evaluator, args[0])
     if op in ("<=", "<"):

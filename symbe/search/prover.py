@@ -1,20 +1,15 @@
-"""Prove a goal by its logical form, and close the leaves with the kernel's oracles."""
+"""Prove a goal by its logical form, and pass each relation to the methods that may close it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
-from functools import lru_cache
 
 from symbe.kernel import asymptotics, axioms, facts, oracles
-from symbe.kernel.box import Box, box_of
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context
-from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import (
     BINDERS,
-    FALSE,
     ONE,
     ZERO,
     Term,
@@ -27,77 +22,26 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.search import lifting
-from symbe.search.analysis import Analysis, roomy
+from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
-from symbe.search.clouds import Cloud, cloud_of
-from symbe.search.narration import Told
-from symbe.search.relevance import atoms, essential, has_transcendental, related
+from symbe.search.leaves import Leaves
+from symbe.search.relevance import atoms, has_transcendental, related
+from symbe.search.scope import is_plain
 
-_QUANTIFIED = ("forall", "surely", "finite")
 _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
-_WHOLE = ("integer", "floor", "ceiling")
-_FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
-_LONG = 60  # subterms. A longer goal is rewritten before a solver sees it
 _DEEP = 4  # the sign of a deeper term is read off its normal form
 _MAX_INDICES = 8
 _MAX_DEPTH = 3  # of sums and expectations that are entered
 _MAX_SCOPES = 9  # of cases and derivatives inside one another
 
 
-@lru_cache(maxsize=8192)
-def _is_plain(formula: Term) -> bool:
-    return not any(atom.op in _QUANTIFIED for atom in atoms(formula))
-
-
-def _is_idle(premise: Term, box: Box) -> bool:
-    """Whether the ranges already say it, as they do of most conditions for a hypothesis to be defined."""
-    if premise.op == "!=":
-        return bool(box.decide(premise.args[0] < premise.args[1]) or box.decide(premise.args[1] < premise.args[0]))
-    return premise.op == "or" and any(map(box.decide, premise.args))
-
-
-class Prover:
-    """What is known in one scope. `dominating` is a factor to try when a moment must be shown finite."""
+class Prover(Leaves):
+    """`dominating` is a factor to try when a moment must be shown finite."""
 
     def __init__(self, context: Context, budget: Budget, dominating: Term = ONE) -> None:
-        self.context, self.budget, self._dominating = context, budget, dominating
-        self._known: dict[Term, Fact] = {}
-        self._premises: list[Term] = []  # the known formulas that arithmetic can use
-        self._waiting: list[Fact] = []  # implications whose condition is not yet shown
-        self._instances: set[tuple[Term, Term]] = set()
-        self._failed: set[tuple[object, ...]] = set()
-        self._at_once: dict[Term, Fact | None] = {}
-        self._open: frozenset[Term] = frozenset()  # the goals being taken apart in this scope
-        self._scopes = 0
-        self.story: dict[Fact, Told] = {}
-        self._taken = context.names
-        self._depth = 0  # of lemmas tried inside lemmas
-        for formula in context.hypotheses:
-            self._learn(facts.hypothesis(context, formula))
-
-    def _inner(self) -> Prover:
-        inner = copy(self)
-        inner._known, inner._premises, inner._instances = dict(self._known), list(self._premises), set(self._instances)
-        inner._waiting, inner._failed, inner._open, inner._scopes = [], set(), frozenset(), self._scopes + 1
-        inner._at_once = {goal: fact for goal, fact in self._at_once.items() if fact}
-        return inner
-
-    def _learn(self, fact: Fact) -> None:
-        formula = fact.formula
-        if formula in self._known:
-            return
-        self._known[formula] = fact
-        if formula.op == "and":
-            for part in formula.args:
-                self._learn(facts.part(fact, part))
-        elif formula.op == "surely":
-            self._learn(facts.at_outcome(fact))
-        elif _is_plain(formula):
-            self._premises.append(formula)
-            self._failed.clear()
-        elif formula.op == "implies":
-            self._waiting.append(fact)
+        super().__init__(context, budget)
+        self._dominating = dominating
 
     def settle(self) -> None:
         """Use each conditional premise whose condition can be shown."""
@@ -105,7 +49,7 @@ class Prover:
         for implication in waiting:
             if condition := self.prove(implication.formula.args[0]):
                 self._failed.clear()
-                self._learn(facts.modus_ponens(implication, condition))
+                self.learn(facts.modus_ponens(implication, condition))
             else:
                 stuck.append(implication)
         progress, self._waiting = len(stuck) < len(waiting), self._waiting + stuck
@@ -119,18 +63,7 @@ class Prover:
                     self._instances.add((universal, index))
                     implication = facts.specialize(self._known[universal], index)
                     condition = self.prove(implication.formula.args[0])
-                    self._learn(facts.modus_ponens(implication, condition) if condition else implication)
-
-    def box(self) -> Box:
-        return box_of(tuple(self._premises), self.context.sorts)
-
-    def bearing_on(self, goal: Term) -> list[Term]:
-        """The premises that the oracles get first."""
-        box = self.box()
-        return essential(goal, [premise for premise in self._premises if not _is_idle(premise, box)])
-
-    def _facts(self, formulas: Sequence[Term]) -> list[Fact]:
-        return [self._known[formula] for formula in formulas]
+                    self.learn(facts.modus_ponens(implication, condition) if condition else implication)
 
     def prove(self, goal: Term) -> Fact | None:
         if goal in self._known:
@@ -142,21 +75,13 @@ class Prover:
         fact = self._by_form(goal)
         if fact is None:
             self._failed.add(trial)
-        elif not _is_plain(goal):
+        elif not is_plain(goal):
             self._known[goal] = fact
         return fact
 
     def prove_at_once(self, goal: Term) -> Fact | None:
         """For a long conjunction that ranges alone will mostly settle."""
         return attempt(oracles.enclosure, self.context, goal, self._facts(self._premises)) or self.prove(goal)
-
-    def absurdity(self) -> Fact | None:
-        """Show that the premises cannot all hold."""
-        return next(filter(None, self._oracles(FALSE, self._premises)), None)
-
-    def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
-        """By arithmetic on these facts alone, without looking into the given atoms."""
-        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
 
     def prove_with(self, goal: Term, part: Fact) -> Fact | None:
         """Prove a conjunction of which one part is already shown."""
@@ -184,7 +109,7 @@ class Prover:
         self._instantiate(indices[:_MAX_INDICES])
         if goal.op == "finite":
             return self._known.get(goal) or self._finite(args[0])
-        if _is_plain(goal):
+        if is_plain(goal):
             return self._leaf(goal)
         if goal.op == "implies":
             return self.supposing(args[0], args[1])
@@ -192,13 +117,10 @@ class Prover:
         return shown_part and attempt(oracles.enclosure, self.context, goal, [shown_part])
 
     def supposing(self, condition: Term, goal: Term, name: Term | None = None, index: bool = False) -> Fact | None:
-        inner = self._inner()
-        inner._learn(facts.assume(self.context, condition))
-        if name is not None:
-            inner._taken |= name.names
-            inner._instantiate([name] * index)
+        inner = self.inner(condition, *[] if name is None else [name])
+        inner._instantiate([name] if index and name is not None else [])
         inner.settle()
-        fact = inner.prove(goal) or (None if _is_plain(goal) else inner._absurd(goal, condition))
+        fact = inner.prove(goal) or (None if is_plain(goal) else inner._absurd(goal, condition))
         return fact and facts.discharge(condition, fact)
 
     def _absurd(self, goal: Term, condition: Term) -> Fact | None:
@@ -212,9 +134,6 @@ class Prover:
         fact = self.supposing(condition, body, index, index=True)
         return fact and facts.generalize(goal, index.leaf, fact)
 
-    def fresh(self, stem: str) -> Term:
-        return variable(fresh_name(stem, self._taken | names_in(self.context.hypotheses)))
-
     def for_each(self, name: Term, implication: Term) -> Fact | None:
         """Prove an implication about a fresh name."""
         return self.supposing(implication.args[0], implication.args[1], name)
@@ -222,12 +141,6 @@ class Prover:
     def applied(self, implication: Fact | None) -> Fact | None:
         condition = implication and self.prove(implication.formula.args[0])
         return implication and condition and facts.modus_ponens(implication, condition)
-
-    def tell(self, fact: Fact | None, words: str, because: Sequence[Fact | None] = ()) -> Fact | None:
-        """Keep the start of a sentence about a fact, for the proof in words."""
-        if fact:
-            self.story[fact] = Told(words, tuple(filter(None, because)))
-        return fact
 
     def _finite(self, moment: Term) -> Fact | None:
         if moment.op != "E":
@@ -242,20 +155,6 @@ class Prover:
                 if fact := self.applied(axioms.domination(self.context, moment, factor, finite)):
                     return fact
         return None
-
-    def by_magnitudes(self, goal: Term) -> Fact | None:
-        premises = self.bearing_on(goal)
-        given = self._facts(premises) + lifting.norm_laws(self.context, [goal, *premises])
-        return self._magnitudes(goal, given)
-
-    def _magnitudes(self, goal: Term, given: list[Fact]) -> Fact | None:
-        for engine in ("smt", "nlsat") if symbolic_exponents([goal]) else ("smt",):
-            if fact := attempt(oracles.magnitudes, self.context, goal, given, self.budget.effort(engine)):
-                return fact
-        return None
-
-    def _arithmetic(self, goal: Term, given: list[Fact], engine: str = "nlsat", integers: bool = False) -> Fact | None:
-        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
 
     def _leaf(self, goal: Term) -> Fact | None:
         return next(filter(None, self._leaf_attempts(goal)), None)
@@ -279,39 +178,6 @@ class Prover:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):
                 yield from self._oracles(goal, everything)
-
-    def near(self, goal: Term) -> list[Term]:
-        """All the premises about the names of a goal, if they are few."""
-        box = self.box()
-        premises = [premise for premise in related(goal, self._premises) if not _is_idle(premise, box)]
-        return premises if len(premises) <= 2 * _FEW else self.bearing_on(goal)
-
-    def facts_on(self, goal: Term) -> list[Fact]:
-        return self._facts(self.near(goal))
-
-    def cloud(self, goal: Term) -> Cloud:
-        return cloud_of(goal, self.near(goal), self.context.sorts)
-
-    def at_once(self, goal: Term) -> Fact | None:
-        """By one quick call of an oracle."""
-        if goal not in self._at_once:
-            with self.budget.quickly():
-                self._at_once[goal] = self._known.get(goal) or first(self._at_once_attempts(goal))
-        return self._at_once[goal]
-
-    def _at_once_attempts(self, goal: Term) -> Iterator[Fact | None]:
-        yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
-        if sum(1 for _ in subterms(goal)) <= _LONG and self.cloud(goal).allows(goal):
-            near = self.near(goal)
-            algebraic = [premise for premise in near if not has_transcendental(premise)]
-            rounds = any(part.op in _WHOLE for part in subterms(goal, *near, stop=OPAQUE))
-            if not has_transcendental(goal):
-                yield from self._oracles(goal, algebraic)
-            elif not any(part.op in ("exp", "log") for part in subterms(goal, stop=OPAQUE)):
-                yield self._magnitudes(goal, self._facts(near))
-            if has_transcendental(goal) or algebraic != near:
-                yield self.by_logarithms(goal, None if self.cloud(goal).allows(roomy(goal)) else ())
-                yield self._arithmetic(goal, self._facts(near), "smt" if rounds else "nlsat", rounds)
 
     def _by_analysis(self, goal: Term) -> Fact | None:
         is_slope = self._scopes and goal.op in ("<=", "<") and goal.args[0] is ZERO and goal.depth > _DEEP
@@ -340,39 +206,6 @@ class Prover:
             return None
         part = first(self.prove(arg) for arg in args if self.cloud(goal).allows(arg))
         return part and self.from_facts(goal, [part], ())
-
-    def by_logarithms(
-        self,
-        goal: Term,
-        tangents: Sequence[Term] | None = None,
-        lemmas: Sequence[Fact] = (),
-        atoms: Sequence[Term] = (),
-    ) -> Fact | None:
-        given = [*self.facts_on(goal), *lemmas]
-        ways = [("nlsat", tangents or ()), ("smt", tangents)]
-        if tangents is None and not symbolic_exponents([goal]):
-            ways = [("linear", None), *ways[: 1 if self._scopes else 2]]
-        efforts = ((self.budget.effort(engine), points) for engine, points in ways)
-        return first(attempt(oracles.logarithms, self.context, goal, given, *effort, atoms) for effort in efforts)
-
-    def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
-        laws = lifting.norm_laws(self.context, [goal, *premises])
-        given = self._facts(premises) + laws
-        parts = list(subterms(goal, *premises, stop=OPAQUE))
-        exponents = [part.args[1].rational for part in parts if part.op == "pow"]
-        powers = any(exponent is None or exponent.denominator > 2 for exponent in exponents)
-        if powers:
-            yield self._magnitudes(goal, given)
-        yield self._arithmetic(goal, given)
-        if exponents and not powers:
-            yield self._magnitudes(goal, given)
-        if any(part.op in ("exp", "log") for part in parts):
-            yield self.by_logarithms(goal, lemmas=laws)
-        if self.budget.thorough or (len(premises) <= _FEW and not self._depth):
-            integers = any(part.op in _WHOLE for part in parts)
-            congruences = lifting.congruences(self.context, [goal, *premises])
-            yield self._arithmetic(goal, given + congruences, "smt") if congruences or not integers else None
-            yield self._arithmetic(goal, given + congruences, "smt", integers) if integers else None
 
     def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:
         self._depth += 1
@@ -413,5 +246,5 @@ class Prover:
             if self.box().decide(comparison) is None and (lemmas := self._lifted(smaller, larger)):
                 fact = self._arithmetic(comparison, lemmas, "smt")
                 if fact:
-                    self._learn(fact)
+                    self.learn(fact)
         return len(self._premises) > count

@@ -9,7 +9,7 @@ from symbe.kernel.box import box_of
 from symbe.kernel.facts import Refused
 from symbe.kernel.identities import Guess, normal_form
 from symbe.language.sorts import Sorts
-from symbe.language.terms import ONE, ZERO, Term, call, number, product, rewritten, total
+from symbe.language.terms import ONE, TRUE, ZERO, Term, call, number, product, rewritten, total
 
 _E = call("exp", 1)
 
@@ -58,6 +58,14 @@ def summands(term: Term) -> list[Term]:
 
 def unsigned(term: Term) -> Term:
     return term.args[0] if term.op == "neg" else term
+
+
+def roomy(relation: Term) -> Term:
+    """That little cancels between the two sides. Where much does, orders of magnitude will not see the sign."""
+    if relation.op not in ("<=", "<"):
+        return TRUE
+    gap = relation.args[1] - relation.args[0]
+    return total(call("Abs", part) for part in summands(gap)) <= 32 * gap
 
 
 def factors_of(normal: Term) -> list[Term]:

@@ -1,0 +1,102 @@
+"""Close a goal with one call of an oracle: which to ask, in what order, and with which premises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symbe.kernel import oracles
+from symbe.kernel.facts import Fact
+from symbe.kernel.sizes import symbolic_exponents
+from symbe.language.operators import OPAQUE
+from symbe.language.terms import (
+    FALSE,
+    Term,
+    subterms,
+)
+from symbe.search import lifting
+from symbe.search.attempts import attempt, first
+from symbe.search.rearranging import roomy
+from symbe.search.relevance import has_transcendental, related
+from symbe.search.scope import Scope
+
+_WHOLE = ("integer", "floor", "ceiling")
+_FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
+_LONG = 60  # subterms. A longer goal is rewritten before a solver sees it
+
+
+class Leaves(Scope):
+    def absurdity(self) -> Fact | None:
+        """Show that the premises cannot all hold."""
+        return next(filter(None, self._oracles(FALSE, self._premises)), None)
+
+    def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
+        """By arithmetic on these facts alone, without looking into the given atoms."""
+        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
+
+    def at_once(self, goal: Term) -> Fact | None:
+        """By one quick call of an oracle."""
+        if goal not in self._at_once:
+            with self.budget.quickly():
+                self._at_once[goal] = self._known.get(goal) or first(self._at_once_attempts(goal))
+        return self._at_once[goal]
+
+    def _at_once_attempts(self, goal: Term) -> Iterator[Fact | None]:
+        yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        if sum(1 for _ in subterms(goal)) <= _LONG and self.cloud(goal).allows(goal):
+            near = self.near(goal)
+            algebraic = [premise for premise in near if not has_transcendental(premise)]
+            rounds = any(part.op in _WHOLE for part in subterms(goal, *near, stop=OPAQUE))
+            if not has_transcendental(goal):
+                yield from self._oracles(goal, algebraic)
+            elif not any(part.op in ("exp", "log") for part in subterms(goal, stop=OPAQUE)):
+                yield self._magnitudes(goal, self._facts(near))
+            if has_transcendental(goal) or algebraic != near:
+                yield self.by_logarithms(goal, None if self.cloud(goal).allows(roomy(goal)) else ())
+                yield self._arithmetic(goal, self._facts(near), "smt" if rounds else "nlsat", rounds)
+
+    def by_magnitudes(self, goal: Term) -> Fact | None:
+        premises = self.bearing_on(goal)
+        given = self._facts(premises) + lifting.norm_laws(self.context, [goal, *premises])
+        return self._magnitudes(goal, given)
+
+    def by_logarithms(
+        self,
+        goal: Term,
+        tangents: Sequence[Term] | None = None,
+        lemmas: Sequence[Fact] = (),
+        atoms: Sequence[Term] = (),
+    ) -> Fact | None:
+        given = [*self.facts_on(goal), *lemmas]
+        ways = [("nlsat", tangents or ()), ("smt", tangents)]
+        if tangents is None and not symbolic_exponents([goal]):
+            ways = [("linear", None), *ways[: 1 if self._scopes else 2]]
+        efforts = ((self.budget.effort(engine), points) for engine, points in ways)
+        return first(attempt(oracles.logarithms, self.context, goal, given, *effort, atoms) for effort in efforts)
+
+    def _magnitudes(self, goal: Term, given: list[Fact]) -> Fact | None:
+        for engine in ("smt", "nlsat") if symbolic_exponents([goal]) else ("smt",):
+            if fact := attempt(oracles.magnitudes, self.context, goal, given, self.budget.effort(engine)):
+                return fact
+        return None
+
+    def _arithmetic(self, goal: Term, given: list[Fact], engine: str = "nlsat", integers: bool = False) -> Fact | None:
+        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
+
+    def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
+        laws = lifting.norm_laws(self.context, [goal, *premises])
+        given = self._facts(premises) + laws
+        parts = list(subterms(goal, *premises, stop=OPAQUE))
+        exponents = [part.args[1].rational for part in parts if part.op == "pow"]
+        powers = any(exponent is None or exponent.denominator > 2 for exponent in exponents)
+        if powers:
+            yield self._magnitudes(goal, given)
+        yield self._arithmetic(goal, given)
+        if exponents and not powers:
+            yield self._magnitudes(goal, given)
+        if any(part.op in ("exp", "log") for part in parts):
+            yield self.by_logarithms(goal, lemmas=laws)
+        if self.budget.thorough or (len(premises) <= _FEW and not self._depth):
+            integers = any(part.op in _WHOLE for part in parts)
+            congruences = lifting.congruences(self.context, [goal, *premises])
+            yield self._arithmetic(goal, given + congruences, "smt") if congruences or not integers else None
+            yield self._arithmetic(goal, given + congruences, "smt", integers) if integers else None
