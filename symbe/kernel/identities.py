@@ -30,7 +30,7 @@ _MAX_RESTARTS = 16
 
 
 def identity(context: Context, term: Term, guess: Guess, values: Mapping[Term, Term] | None = None) -> Fact:
-    """`implies(conditions, term == normal form)`. A subterm in `values` is replaced, on the condition that it may be."""
+    """`implies(conditions, term == normal form)`. A subterm in `values` is replaced, on the condition of equality."""
     require_sort(context, term, REAL)
     for value in (values or {}).values():
         require_sort(context, value, REAL)
@@ -64,6 +64,7 @@ class _Rewriter:
         self._compounds: dict[Term, Quotient] = {}  # the bases that are not atoms
         self._roots: list[Polynomial] = []  # each is zero, such as `r^2 - (1 + x)`
         self._read: dict[Term, Quotient] = {}
+        self._replaced: set[Term] = set()
         self.conditions: list[Term] = []
 
     def _relies_on(self, formula: Term) -> bool:
@@ -75,9 +76,7 @@ class _Rewriter:
     def read(self, term: Term) -> Quotient:
         if term not in self._read:
             found = self._computed(term)
-            if self._roots:
-                found = Quotient.of(*[reduce(operator.mod, self._roots[::-1], x) for x in (found.top, found.bottom)])
-            self._read[term] = found
+            self._read[term] = reduce(Quotient.reduced, self._roots[::-1], found)
         return self._read[term]
 
     def _computed(self, term: Term) -> Quotient:
@@ -85,6 +84,8 @@ class _Rewriter:
         if term.rational is not None:
             return Quotient.constant(term.rational)
         if term in self._values:
+            require(term not in self._replaced, "the values are circular")
+            self._replaced.add(term)
             self.conditions.append(equal(term, self._values[term]))
             return self.read(self._values[term])
         match op:
@@ -130,8 +131,8 @@ class _Rewriter:
             require(len(self._positions) < RING.nvars(), "the term has too many atoms")
             self._positions[key] = position = RING.nvars() - 1 - len(self._positions)
             if exponent is ONE and base in self._compounds:
-                relation = (
-                    Quotient.of(RING.gen(position)) ** unit.denominator + -(self._compounds[base] ** unit.numerator)
+                relation = Quotient.of(RING.gen(position)) ** unit.denominator + -(
+                    self._compounds[base] ** unit.numerator
                 )
                 self._roots.append(relation.top)
         return Quotient.of(RING.gen(self._positions[key])) ** int(factor / unit)
