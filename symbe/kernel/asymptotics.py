@@ -70,7 +70,7 @@ def expansion(term: Term) -> Series:
 def _power(base: Term, exponent: Term) -> Series:
     whole = exponent.rational
     if whole is not None and whole.denominator == 1 and abs(whole) <= _MAX_POWER:
-        return reduce(operator.mul, [expansion(base if whole > 0 else 1 / base)] * abs(int(whole)), expansion(ONE))
+        return reduce(operator.mul, [expansion(base if whole >= 0 else 1 / base)] * abs(int(whole)), expansion(ONE))
     if expansion(base).sign == 0 and _holds(exponent > 0):
         return expansion(ZERO)
     return (expansion(exponent) * expansion(base).log()).exp()
