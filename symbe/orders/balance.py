@@ -55,8 +55,10 @@ class _Balancer:
             order = best.order if setting.rays.equivalent(best.order, self._at(choice)) else self._at(choice)
             simple = simplest(order, setting)
             yield from self._checked(choice, simple)
-            yield from self._checked(best.choice, simple)
-            yield from (answer for answer in self._checked(best.choice, order) if all(answer.proved))
+            if setting.constant(simple, self._term, thorough=True) is not None:
+                yield from self._checked(best.choice, simple)
+            if setting.constant(order, self._term) is not None:
+                yield from (answer for answer in self._checked(best.choice, order) if all(answer.proved))
 
     def _best(self) -> Proposal | None:
         best: Proposal | None = None

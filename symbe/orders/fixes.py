@@ -21,15 +21,15 @@ _MAX_PROOFS = 3  # for each kind of fix
 def fixes(refutation: Refutation) -> Iterator[Fix]:
     """At most one of each kind."""
     setting, statement = refutation.setting, refutation.setting.claim.statement
+    for name in islice(_parameters(refutation), _MAX_PROOFS):
+        if setting.depending_on(name).shows(statement):
+            yield Fix(depends_on=name)
+            break
     hopeful = (condition for condition in _conditions(refutation) if _seems_a_fix(refutation, condition))
     for condition in islice(hopeful, _MAX_PROOFS):
         narrower = setting.assuming(condition)
         if narrower.shows(statement) and narrower.is_satisfiable():
             yield Fix(condition)
-            break
-    for name in islice(_parameters(refutation), _MAX_PROOFS):
-        if setting.depending_on(name).shows(statement):
-            yield Fix(depends_on=name)
             break
 
 

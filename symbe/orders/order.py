@@ -52,7 +52,8 @@ def _regime(term: Term, guess: Term, setting: Setting) -> Regime:
     """If the guess is not proved, the descent is made again with a proof at each step."""
     if setting.can_evaluate(term) and (regime := _proved(term, guess, setting, thorough=True)):
         return regime
-    cautious = simplest(term, setting, passes=lambda other: _proved(term, other, setting) is not None)
+    hasty = replace(setting, patience=setting.patience / 5)
+    cautious = simplest(term, setting, passes=lambda other: _proved(term, other, hasty) is not None)
     return _proved(term, cautious, setting) or Regime(term, ONE, ONE)
 
 

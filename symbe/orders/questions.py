@@ -34,7 +34,7 @@ class Question:
         return self.claim.statement.args[0]
 
     def setting(self, timeout: float) -> Setting:
-        return Setting(self.claim, monotonic() + search_time(timeout), min(Setting.patience, timeout / 4))
+        return Setting(self.claim, monotonic() + search_time(timeout), timeout / 3)
 
     def obstacle(self, setting: Setting) -> str:
         """Why there is no answer, unless the assumptions have a model and the expression is defined under them."""

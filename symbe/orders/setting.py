@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import monotonic
 
 from symbe.kernel.box import Box, box_of
 from symbe.kernel.meaning import unfolded
+from symbe.kernel.verdicts import Certificate
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.terms import Term, call, conjuncts, equal, subterms
@@ -15,9 +17,20 @@ from symbe.orders.algebra import Expr, Symbols
 from symbe.orders.rays import Rays, is_elementary
 from symbe.orders.writing import written
 from symbe.search.budget import Budget, OutOfTime
-from symbe.search.decide import DEFAULT_TIMEOUT, Plan, consistency, decide, proof_only, truth_only
+from symbe.search.decide import Plan, Search, consistency, decide
 from symbe.search.models import Space, shapes
 from symbe.search.outcome import Outcome, Verdict
+
+
+def _proof(search: Search) -> Iterator[Certificate | None]:
+    """The rays have already looked for a witness."""
+    yield search.proof()
+    yield search.analytic_proof()
+
+
+def _any_constant(search: Search) -> Iterator[Certificate | None]:
+    search.budget.tightens = False
+    yield from _proof(search)
 
 
 @dataclass(frozen=True)
@@ -26,8 +39,8 @@ class Setting:
 
     claim: Claim
     deadline: float
-    patience: float = DEFAULT_TIMEOUT
-    _outcomes: dict[tuple[Claim, Plan, bool], Outcome] = field(default_factory=dict, compare=False)
+    patience: float
+    _outcomes: dict[tuple[Claim, Plan], tuple[Outcome, bool]] = field(default_factory=dict, compare=False)
 
     def assuming(self, *conditions: Term) -> Setting:
         return replace(self, claim=replace(self.claim, where=(*self.claim.where, *conditions)))
@@ -41,17 +54,20 @@ class Setting:
         return seconds
 
     def decide(self, statement: Term, plan: Plan, thorough: bool = False) -> Outcome:
-        key = (replace(self.claim, statement=statement), plan, thorough)
-        if key not in self._outcomes:
-            self._outcomes[key] = decide(key[0], min(self.patience, self.remaining()), plan, thorough)
-        return self._outcomes[key]
+        """A claim is tried once, or twice if the second time is thorough."""
+        claim = replace(self.claim, statement=statement)
+        outcome, final = self._outcomes.get((claim, plan), (None, False))
+        if outcome is None or (thorough and not final):
+            outcome = decide(claim, min(self.patience, self.remaining()), plan, thorough)
+            self._outcomes[claim, plan] = outcome, thorough or outcome.verdict is Verdict.PROVED
+        return outcome
 
     def shows(self, statement: Term, thorough: bool = False) -> bool:
-        return self.decide(statement, truth_only, thorough).verdict is Verdict.PROVED
+        return self.decide(statement, _any_constant, thorough).verdict is Verdict.PROVED
 
     def constant(self, smaller: Term, larger: Term, thorough: bool = False) -> Term | None:
         """The `C` with which the kernel proves `smaller <~ larger`."""
-        return self.decide(call("<~", smaller, larger), proof_only, thorough).constant_term
+        return self.decide(call("<~", smaller, larger), _proof, thorough).constant_term
 
     def is_satisfiable(self) -> bool:
         """Whether the kernel has checked a model."""

@@ -56,11 +56,11 @@ def test_an_undefined_expression_gives_status_2(cli, args):
 
 
 def test_advice_is_printed_under_the_verdict_unless_it_is_turned_off():
-    advice = ["  short by a factor 2^p", "  true if p <= 2", "  true if C may depend on p"]
+    advice = ["  short by a factor 2^p", "  true if C may depend on p", "  true if p <= 2"]
     assert run(*REFUTED).stdout.splitlines()[1:] == advice
     assert run(*REFUTED, "--no-advice").stdout.splitlines()[1:] == []
     record = json.loads(run(*REFUTED, "--json").stdout)
-    assert (record["shortfall"]["factor"], record["fixes"]) == ("2^p", [{"where": "p <= 2"}, {"depends_on": "p"}])
+    assert (record["shortfall"]["factor"], record["fixes"]) == ("2^p", [{"depends_on": "p"}, {"where": "p <= 2"}])
 
 
 def test_the_argument_is_printed_for_one_claim_and_for_a_file_on_request(monkeypatch, tmp_path):

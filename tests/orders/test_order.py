@@ -32,6 +32,8 @@ def regimes(expression, where, **options):
         ("exp(x) - 1", "0 <= x <= 1", "x"),
         ("1 - exp(-x)", "x > 0", "Min(1, x)"),
         ("sqrt(n + 1) - sqrt(n)", "n >= 1", "1/sqrt(n)"),
+        ("(n + 1)^a - n^a", "n >= 1; 1/2 <= a <= 2", "n^(a - 1)"),
+        ("exp(x) - 1 - x", "-1 <= x <= 1", "x^2"),
         ("1/log(1/rho)", "1/2 <= rho < 1", "1/(1 - rho)"),
         ("exp(-c*n) + 1/n", "n >= 1; c > 0", "1/n"),
         ("(sqrt(d) + sqrt(x))^2", "d >= 1; x >= 0", "d + x"),
