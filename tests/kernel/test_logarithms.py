@@ -72,6 +72,8 @@ def test_logarithms_applies(goal, premises):
         ("log(x) < log(4)", ["0 < x <= 4"]),
         ("log(x + y) < log(2) + log(Max(x, y))", ["x > 0", "y > 0"]),
         ("log(x + y + z) < log(3) + log(Max(x, y, z))", ["x > 0", "y > 0", "z > 0"]),
+        ("log(x) < log(x + y + z)", ["x > 0", "y >= 0", "z >= 0"]),
+        ("log(floor(x)) < log(x)", ["x >= 1"]),
         ("log(x + y) >= 1 + (log(x) + log(y))/2", ["x > 0", "y > 0"]),
         ("log(x) - log(x - y) <= 0.1177", ["y > 0", "x - y >= 8*y"]),
         ("log(x^p) == p*log(x)", ["x < 0", "p == 2"]),
@@ -159,5 +161,6 @@ def test_logarithms_proves_nothing_that_a_point_breaks(rng):
             tangents = rng.choice([None, [random_term(rng, 1), random_term(rng, 2)]])
             atoms = [part for part in subterms(*truths) if rng.random() < 0.05]
             premises = [assume(CONTEXT, truth) for truth in truths[1:]]
+            effort = replace(BRIEF, engine=rng.choice(["smt", "linear"]))
             with pytest.raises(Refused, match="settle"):
-                oracles.logarithms(CONTEXT, negation(truths[0]), premises, BRIEF, tangents, atoms)
+                oracles.logarithms(CONTEXT, negation(truths[0]), premises, effort, tangents, atoms)
