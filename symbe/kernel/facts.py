@@ -8,7 +8,7 @@ from dataclasses import InitVar, dataclass
 from symbe.kernel.meaning import Context
 from symbe.language.operators import REAL, TRUTH, Sort
 from symbe.language.sorts import SortError
-from symbe.language.terms import Term, call, instance, names_in, subterms, variable
+from symbe.language.terms import Term, call, instance, names_in, substitute, subterms, variable
 
 _SEAL = object()
 
@@ -55,6 +55,7 @@ def require_fresh(name: str, fact: Fact, *others: Term) -> None:
 
 def _derived(context: Context, formula: Term, rule: str, premises: Sequence[Fact] = ()) -> Fact:
     """For the kernel's rules alone."""
+    require(isinstance(premises, list | tuple), "the premises are not a list")  # an iterator is spent by now
     require(all(fact.context is context for fact in premises), "the premises belong to another claim")
     assumptions = frozenset[Term]().union(*[fact.assumptions for fact in premises])
     return Fact(context, formula, assumptions, rule, tuple(premises), _SEAL)
@@ -112,6 +113,14 @@ def specialize(fact: Fact, index: Term) -> Fact:
     require_sort(fact.context, index, REAL)
     require(not fact.context.sorts.is_random(index), "the index is random")
     return _derived(fact.context, at_index(fact.formula, index), "instance", [fact])
+
+
+def instantiate(fact: Fact, name: str, value: Term) -> Fact:
+    """What holds of a real variable that nothing is assumed of holds of any value that is not random."""
+    require_fresh(name, fact)
+    require_sort(fact.context, value, REAL)
+    require(not fact.context.sorts.is_random(value), "the value is random")
+    return _derived(fact.context, substitute(fact.formula, {name: value}), "substitution", [fact])
 
 
 def almost_surely(fact: Fact) -> Fact:

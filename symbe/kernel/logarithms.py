@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
+from math import ceil, floor
 
 from symbe.kernel import intervals
 from symbe.kernel.box import Box
@@ -20,6 +21,7 @@ from symbe.language.terms import ONE, Term, negation, subterms
 
 _TANGENTS = (-2, -1, 1, 2, 3, 4, 6, 9, 14, 24)  # at these powers of two
 _RATIOS = (-24, -6, -2, -1, 0, 1, 2, 6, 24)  # two terms are compared up to these powers of two
+_GRID = 1024
 _MAX_COMPARED = 12
 
 
@@ -85,7 +87,14 @@ class Logarithms(Sizes):
             return self._unknown(bounds)
         if term.op == "exp":
             return Size(TOP, BOTTOM, self.script.value(term.args[0]))
-        return super()._computed(term, bounds)
+        size = super()._computed(term, bounds)
+        if term.op == "pow" and not term.args[0].names and (base := self._box.range(term.args[0])).positive:
+            rates = [end for end, _ in intervals.log(base).ends if isinstance(end, Fraction)]
+            if len(rates) == 2:  # linear bounds on a product that the solver would take for a hard one
+                slow = Fraction(floor(rates[0] * _GRID), _GRID), Fraction(ceil(rates[1] * _GRID), _GRID)
+                low, high = (f"(* {numeral(rate)} {self.script.value(term.args[1])})" for rate in slow)
+                self.script.require(f"(or (<= {low} {size.log} {high}) (<= {high} {size.log} {low}))")
+        return size
 
     def _magnitude(self, term: Term) -> tuple[Size, str]:
         size, value = self.size(term), self.script.value(term)

@@ -43,6 +43,11 @@ def unfolded(term: Term) -> Term:
     return rewritten(term, _unfold)
 
 
+def without_notation(term: Term) -> Term:
+    """As `unfolded`, where `finite(x)` says only that `x` converges."""
+    return rewritten(term, lambda node: node if node.op == "finite" else _unfold(node))
+
+
 def _unfold(node: Term) -> Term:
     if node.op == "finite":
         return defined(node.args[0])

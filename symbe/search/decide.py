@@ -165,12 +165,13 @@ def standing_alone(search: Search) -> Iterator[Certificate | None]:
 
 def proof_only(search: Search) -> Iterator[Certificate | None]:
     yield search.proof()
+    yield search.analytic_proof() if search.budget.thorough else None
 
 
 def truth_only(search: Search) -> Iterator[Certificate | None]:
     """Where any constant will do."""
     search.budget.tightens = False
-    yield search.proof()
+    yield from proof_only(search)
 
 
 def contradiction_only(search: Search) -> Iterator[Certificate | None]:
@@ -199,6 +200,8 @@ def decide(
         outcome = out_of_time(timeout)
     except RecursionError:
         outcome = Outcome(Verdict.UNKNOWN, "the claim nests too deeply to search: name some of its parts")
+    except MemoryError:
+        outcome = Outcome(Verdict.UNKNOWN, "the search ran out of memory: try smaller steps")
     except Exception as error:  # the search is untrusted: its faults cost a verdict, and never the other claims
         outcome = Outcome(Verdict.UNKNOWN, f"internal error in the search ({error!r:.200}): please report this claim")
     return replace(outcome, seconds=perf_counter() - start)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symbe.kernel import asymptotics, axioms, facts, oracles
+from symbe.kernel import asymptotics, axioms, facts, lemmas, oracles
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context
 from symbe.language.operators import OPAQUE
@@ -12,6 +12,7 @@ from symbe.language.terms import (
     BINDERS,
     ONE,
     ZERO,
+    Indexed,
     Term,
     call,
     fresh_name,
@@ -88,15 +89,19 @@ class Prover(Leaves):
         self._known[part.formula] = part
         return self.prove(goal)
 
+    def _conjunction(self, goal: Term, shown: dict[Term, Fact]) -> Fact | None:
+        if goal in shown or goal.op != "and":
+            return shown.get(goal) or self.prove(goal)
+        for part in sorted(goal.args, key=lambda part: part.op in ("finite", "forall")):
+            if (fact := shown.get(part) or self.prove(part)) is None:
+                return None
+            shown[part] = fact
+        return facts.conjoin(self.context, [shown[part] for part in goal.args])
+
     def _by_form(self, goal: Term) -> Fact | None:
         args = goal.args
         if goal.op == "and":
-            shown = {}
-            for part in sorted(args, key=lambda part: part.op == "finite"):
-                if (fact := self.prove(part)) is None:
-                    return None
-                shown[part] = fact
-            return facts.conjoin(self.context, [shown[part] for part in args])
+            return self._conjunction(goal, {})
         if goal.op == "not" and args[0].op == "not":
             fact = self.prove(args[0].args[0])
             return fact and attempt(oracles.enclosure, self.context, goal, [fact])
@@ -138,9 +143,16 @@ class Prover(Leaves):
         """Prove an implication about a fresh name."""
         return self.supposing(implication.args[0], implication.args[1], name)
 
-    def applied(self, implication: Fact | None) -> Fact | None:
-        condition = implication and self.prove(implication.formula.args[0])
-        return implication and condition and facts.modus_ponens(implication, condition)
+    def lemma(self, name: str, index: str, *shown: Fact | None, **values: Term | Indexed) -> Fact | None:
+        """The statement of a lemma at these values. Its conditions are among `shown`, or are proved here."""
+        return self.applied(attempt(lemmas.lemma, self.context, name, values, index), *shown)
+
+    def applied(self, implication: Fact | None, *shown: Fact | None) -> Fact | None:
+        if not (implication and all(shown)):
+            return None
+        known = {fact.formula: fact for fact in shown if fact}
+        condition = self._conjunction(implication.formula.args[0], known)
+        return condition and facts.modus_ponens(implication, condition)
 
     def _finite(self, moment: Term) -> Fact | None:
         if moment.op != "E":
@@ -226,12 +238,12 @@ class Prover(Leaves):
     def _by_lifting(self, goal: Term, form: Term) -> Fact | None:
         if form.op not in ("<=", "<", "==") or not lifting.has_average(form):
             return None
-        lemmas = self._lifted(*form.args)
-        if lemmas and form.op == "==":
-            lemmas += self._lifted(*form.args[::-1])
-        if not lemmas:
+        lifted = self._lifted(*form.args)
+        if lifted and form.op == "==":
+            lifted += self._lifted(*form.args[::-1])
+        if not lifted:
             return None
-        return self._arithmetic(goal, lemmas + self._facts(self.bearing_on(goal)), "smt")
+        return self._arithmetic(goal, lifted + self._facts(self.bearing_on(goal)), "smt")
 
     def _by_comparisons(self, goal: Term) -> Fact | None:
         return (
@@ -243,8 +255,8 @@ class Prover(Leaves):
         count = len(self._premises)
         for smaller, larger in lifting.comparisons(self.context, goal, related(goal, self._premises)):
             comparison = smaller <= larger
-            if self.box().decide(comparison) is None and (lemmas := self._lifted(smaller, larger)):
-                fact = self._arithmetic(comparison, lemmas, "smt")
+            if self.box().decide(comparison) is None and (lifted := self._lifted(smaller, larger)):
+                fact = self._arithmetic(comparison, lifted, "smt")
                 if fact:
                     self.learn(fact)
         return len(self._premises) > count
