@@ -20,7 +20,7 @@ from kernel_support import (
 
 from symbe.kernel import oracles
 from symbe.kernel.box import box_of
-from symbe.kernel.facts import Refused, assume
+from symbe.kernel.facts import Refused, assume, conjoin
 from symbe.kernel.intervals import INF, Interval, middle
 from symbe.language.terms import negation, variable
 
@@ -83,6 +83,13 @@ def test_running_out_of_boxes_proves_nothing(boxes):
 def test_bisection_refuses_the_wrong_sort(goal, cut):
     with pytest.raises(Refused, match="expected"):
         bisection(goal, [], [cut])
+
+
+def test_premises_that_can_be_read_only_once_do_not_lose_their_assumptions():
+    with pytest.raises(Refused, match="not a list"):
+        oracles.bisection(CONTEXT, read("x < 0"), iter(assumed(CONTEXT, "x < 0")), [], 1)
+    with pytest.raises(Refused, match="not a list"):
+        conjoin(CONTEXT, iter(assumed(CONTEXT, "x < 0")))
 
 
 def test_halving_leaves_the_shared_box_as_it_was():
