@@ -1,15 +1,16 @@
 """The last check, against the claim as the user wrote it. A `Certificate` is the only ground for a verdict."""
 
 from collections.abc import Sequence
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, replace
 from enum import Enum
 
 from symbe.kernel.facts import Fact, require, require_sort
 from symbe.kernel.meaning import Context, defined, domain, surely, unfolded
-from symbe.kernel.witness import PATH, Shape, Witness
+from symbe.kernel.witness import INDEX, PATH, Recurrence, Shape, Witness
 from symbe.language.claims import Claim
 from symbe.language.operators import REAL
-from symbe.language.terms import FALSE, TRUE, Term, all_of, both, call, conjuncts, either, negation
+from symbe.language.sorts import Sorts
+from symbe.language.terms import FALSE, INFINITY, TRUE, Term, all_of, both, call, conjuncts, either, negation, subterms
 
 _SEAL = object()
 
@@ -92,6 +93,30 @@ def fault(claim: Claim, shape: Shape, finding: Finding, growth: Term | None = No
     return shape.flat(both(defined(statement), _somewhere(broken)))
 
 
+def _require_concrete(context: Context, value: Term, indices: frozenset[str] = frozenset()) -> None:
+    require_sort(context, value, REAL)
+    require(value.names <= context.names | indices and unfolded(value) is value, "a value is not concrete")
+    require(not indices or INFINITY not in subterms(value), "a sequence is infinite")
+
+
+def _with_sequences(context: Context, witness: Witness) -> Context:
+    """With the definitions of the witness's recurrences, as these cannot be put into a formula."""
+    sorts, sequences = witness.shape.sorts, witness.sequences
+    require(sequences.keys() == witness.shape.varying, "the sequences do not match the shape")
+    require(sequences.keys() <= sorts.sequences - sorts.random - sorts.vectors, "only a real sequence can vary")
+    require(sequences.keys().isdisjoint(witness.values), "a sequence has two values")
+    recurrences = {name: value for name, value in sequences.items() if isinstance(value, Recurrence)}
+    require(recurrences.keys().isdisjoint(INDEX.names | context.names), "a recurrence is named as an index")
+    definitions = [formula for name, value in recurrences.items() for formula in value.definition(name)]
+    hypotheses, names = (*context.hypotheses, *definitions), context.names.union(recurrences)
+    extended = Context(hypotheses, Sorts(sequences=frozenset(recurrences)), names, context.growing)
+    for value in sequences.values():
+        _require_concrete(*((context, value) if isinstance(value, Term) else (extended, value.step)), INDEX.names)
+        for term in () if isinstance(value, Term) else value.initial:
+            _require_concrete(context, term)
+    return extended
+
+
 def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term | None = None) -> tuple[Context, Term]:
     """The formula about numbers alone that makes this a witness, and the context to prove it in."""
     require(witness.shape.sorts == claim.sorts, "the witness belongs to another claim")
@@ -107,11 +132,11 @@ def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term 
         context = Context((call("integer", PATH), witness.start <= PATH), names=PATH.names, growing=PATH.leaf)
         rate, values["@growth"] = Term("name", leaf="@growth"), growth
     for value in values.values():
-        require_sort(context, value, REAL)
-        require(value.names <= context.names and unfolded(value) is value, "a value is not concrete")
+        _require_concrete(context, value)
     flat = both(witness.shape.hypotheses(claim), fault(claim, witness.shape, finding, rate))
     require(claim.names - claim.sorts.structured <= values.keys(), "the witness leaves a variable without a value")
-    return context, both(all_of(map(defined, values.values())), Witness(witness.shape, values).at(flat))
+    goal = both(all_of(map(defined, values.values())), replace(witness, values=values).at(flat))
+    return _with_sequences(context, witness), goal
 
 
 def certify_witness(

@@ -1,15 +1,19 @@
 """Concrete models: a point or a path, on a finite probability space and in a finite dimension.
 
 A `Shape` turns a formula about random variables and vectors into one about real numbers, with a variable for each
-coordinate at each outcome. A `Witness` gives those variables their values. Its sequences are constant.
+coordinate at each outcome. A `Witness` gives those variables their values. A sequence is constant,
+unless the shape lets it vary: then its value is a formula in the index, which may read earlier terms.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cache
 from itertools import product as tuples
+from math import floor
 
-from symbe.kernel.facts import require
+from symbe.kernel.box import box_of
+from symbe.kernel.facts import at_index, require
 from symbe.kernel.meaning import defined, is_finite_range, unfolded
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
@@ -18,21 +22,24 @@ from symbe.language.terms import (
     BINDERS,
     ONE,
     TRUE,
+    Indexed,
     Term,
     all_of,
     both,
     call,
     equal,
+    forall,
     fresh_name,
     instance,
     number,
     product,
     substitute,
+    subterms,
     total,
     variable,
 )
 
-PATH = variable("t")
+PATH, INDEX = variable("t"), variable("k")
 _MAX_TERMS = 5_000  # of the sums and products that one witness writes out
 
 
@@ -41,6 +48,7 @@ class Shape:
     sorts: Sorts
     outcomes: int = 1
     dimension: int = 1
+    varying: frozenset[str] = frozenset()  # sequences of real numbers that are not random
 
     @property
     def weights(self) -> list[Term]:
@@ -63,7 +71,7 @@ class Shape:
             if op in BINDERS and term.leaf in self.sorts.structured:  # a renamed index can take a declared name
                 index = fresh_name(term.leaf, self.sorts.structured | args[0].names)
                 return visit(Term(op, (instance(term, variable(index)), *args[1:]), index), outcome)
-            if op in ("name", "at") or not args:
+            if not args or (op == "at" and term.leaf not in self.varying):
                 return self.coordinates(term.leaf, outcome) if term.names else [term]
             if op in ("E", "surely"):
                 columns = zip(*[visit(args[0], each) for each in range(self.outcomes)], strict=True)
@@ -121,16 +129,51 @@ def _closed_form(term: Term) -> Term:
 
 
 @dataclass(frozen=True)
+class Recurrence:
+    """The terms from the index `first` on: those in `initial`, and then `step`, in `k`. Earlier terms are 0."""
+
+    first: int
+    initial: tuple[Term, ...]
+    step: Term
+
+    @property
+    def start(self) -> int:
+        return self.first + len(self.initial)
+
+    def _is_earlier(self, index: Term) -> bool:
+        """By its form: `k - d`, or `k/d` rounded."""
+        if index.op == "add" and len(index.args) == 2 and index.args[0] is INDEX:
+            offset = index.args[1].rational
+            return offset is not None and offset < 0 and offset.denominator == 1
+        if index.op in ("floor", "ceiling") and (ratio := index.args[0]).op == "div" and ratio.args[0] is INDEX:
+            return (ratio.args[1].rational or 0) >= 2 and self.start >= (1 if index.op == "floor" else 2)
+        return False
+
+    def definition(self, name: str) -> list[Term]:
+        """Some sequence meets it, since the step reads earlier terms alone and operators are total."""
+        parts = list(subterms(self.step))
+        require(isinstance(self.first, int) and not any(part.op in BINDERS for part in parts), "this is no recurrence")
+        require(all(self._is_earlier(part.args[0]) for part in parts if part.op == "at"), "a step reads a later term")
+        initial = [equal(Term("at", (number(self.first + k),), name), value) for k, value in enumerate(self.initial)]
+        return [*initial, forall(INDEX.leaf, self.start <= INDEX, equal(Term("at", (INDEX,), name), self.step))]
+
+
+@dataclass(frozen=True)
 class Witness:
-    """Values of a shape's variables: numbers, or for a path, formulas in the integer `t`, beyond `start`."""
+    """Values of a shape's variables: numbers, or for a path, formulas in the integer `t`, beyond `start`.
+
+    A varying sequence is a formula in `k`, or a recurrence. Each `forall` is written out at the indices below `listed`.
+    """
 
     shape: Shape
     values: Mapping[str, Term]
     start: int | None = None
+    sequences: Mapping[str, Term | Recurrence] = field(default_factory=dict)
+    listed: int | None = None
 
     def at(self, flat: Term) -> Term:
         """A flat formula at these values, with its short sums written out."""
-        require(flat.names <= self.values.keys(), "the witness leaves a variable without a value")
+        require(flat.names <= {*self.values, *self.sequences}, "the witness leaves a variable without a value")
         room = _MAX_TERMS
 
         def written_out(term: Term) -> Term:
@@ -144,6 +187,16 @@ class Witness:
                     room -= len(indices)
                     terms = [written_out(instance(term, number(k))) for k in indices]
                     return total(terms) if term.op == "Sum" else product(terms)
+            if term.op == "forall" and self.listed is not None:
+                index, (condition, body) = variable(term.leaf), term.args[0].args
+                bounds = box_of((call("integer", index), condition), Sorts()).range(index)
+                if isinstance(bounds.lo, Fraction) and 0 < self.listed - bounds.lo < room:
+                    indices = range(floor(bounds.lo), self.listed)
+                    room -= len(indices)
+                    early = [written_out(at_index(term, number(k))) for k in indices if k <= bounds.hi]
+                    late = forall(term.leaf, both(self.listed <= index, condition), written_out(body))
+                    return all_of([*early, *[late] * (self.listed <= bounds.hi)])
             return term.with_args(map(written_out, term.args))
 
-        return written_out(substitute(flat, self.values))
+        formulas = {name: Indexed(INDEX.leaf, x) for name, x in self.sequences.items() if isinstance(x, Term)}
+        return written_out(substitute(flat, {**self.values, **formulas}))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.verdicts import Certificate, Finding
-from symbe.kernel.witness import Witness
+from symbe.kernel.witness import INDEX, Recurrence, Witness
 from symbe.language.claims import Claim
-from symbe.language.terms import Term, number, substitute, variable
+from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
 
 
@@ -123,6 +123,14 @@ def _lines(conclusion: Fact) -> tuple[Line, ...]:
     return tuple(lines)
 
 
+def _in_one_formula(sequence: Term | Recurrence) -> Term:
+    if isinstance(sequence, Term):
+        return sequence
+    pieces = [(equal(INDEX, sequence.first + k), value) for k, value in enumerate(sequence.initial)]
+    pieces.append((call(">=", INDEX, sequence.start), sequence.step))
+    return total(product([call("Ind", where), value]) for where, value in pieces if value is not ZERO)
+
+
 def described(claim: Claim, witness: Witness) -> dict[str, Any]:
     """A witness as JSON: its real variables under `point` or `path`, and the others by outcome and coordinate."""
     shape, sorts = witness.shape, claim.sorts
@@ -132,6 +140,8 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
         return to_text(value if value.rational is None else number(value.rational))
 
     def at(name: str, outcome: int) -> Any:
+        if name in witness.sequences:
+            return to_text(_in_one_formula(witness.sequences[name]))
         coordinates = [text(x) for x in shape.coordinates(name, outcome)]
         return coordinates if name in sorts.vectors else coordinates[0]
 

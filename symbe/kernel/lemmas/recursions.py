@@ -1,5 +1,104 @@
-"""Lemmas on sequences that obey a recursion."""
+"""Lemmas on sequences that obey a recursion from the index `l = m + 1` up to `n`. `docs/recursions.md` proves them."""
 
 from symbe.kernel.lemmas.entry import Lemma
 
-RECURSIONS: tuple[Lemma, ...] = ()
+_INDUCTION = "induction on the number of steps"
+_CHUNG = "after K. L. Chung, On a stochastic approximation method (1954)"
+_POLYAK = "after B. T. Polyak, Introduction to Optimization (1987), section 2.2"
+
+
+def _each(relation: str, lo: str = "l", hi: str = "n", index: str = "i") -> str:
+    return f"forall({index}, {lo} <= {index} <= {hi}, {relation})"
+
+
+_STEPS = ("integer(m, n)", "l == m + 1", "m <= n")
+_START = ("x(m) <= X", "0 <= X")
+_LINEAR = _each("x(i) <= g(i)*x(i - 1) + f(i)")
+_ONE_SIGN = _each("0 <= g(i) or 0 <= x(i - 1)")  # so an early factor may be negative
+_DECAY = (*_STEPS, *_START, "0 < c", "0 < p", _each("x(i) <= x(i - 1) - c*x(i - 1)^(1 + p)"), _each("0 <= x(i)", "m"))
+
+
+def _steps_of_size(a: str) -> tuple[str, ...]:
+    """The step is `c/(i + s)^a`, and the noise is smaller by `(i + s)^r`."""
+    factor, noise = _each(f"g(i) <= 1 - c/(i + s)^{a}"), _each(f"f(i) <= b/(i + s)^({a} + r)")
+    return (*_STEPS, *_START, "1 <= l + s", "0 <= b", _LINEAR, _ONE_SIGN, factor, noise)
+
+
+def _summed(hi: str) -> tuple[str, ...]:
+    return ("0 <= c", _each("f(i) <= w(i)*x(i)", "m", hi), _each("0 <= w(i)", "m", hi))
+
+
+RECURSIONS = (
+    Lemma(
+        "unrolling",
+        "x(n) <= Product(g(i), (i, l, n))*x(m) + Sum(f(i)*Product(g(j), (j, i + 1, n)), (i, l, n))",
+        (*_STEPS, _LINEAR, _each("0 <= g(i)")),
+        _INDUCTION,
+    ),
+    Lemma(
+        "unrolling at a fixed rate",
+        "x(n) <= r^(n - m)*x(m) + Sum(r^(n - i)*f(i), (i, l, n))",
+        (*_STEPS, "0 <= r", _each("x(i) <= r*x(i - 1) + f(i)")),
+        _INDUCTION,
+    ),
+    Lemma(
+        "unrolling with a fixed error",
+        "x(n) <= r^(n - m)*x(m) + b*(1 - r^(n - m))/(1 - r)",
+        (*_STEPS, "0 <= r", "r != 1 or b <= 0", _each("x(i) <= r*x(i - 1) + b")),
+        _INDUCTION,
+    ),
+    Lemma(
+        "variation of constants",
+        "x(n) <= exp(Sum(e(i), (i, l, n)))*(X*w(n)/w(m) + Sum(f(i)*w(n)/w(i), (i, l, n)))",
+        (
+            *(*_STEPS, *_START, _LINEAR, _ONE_SIGN),
+            *(_each("0 < w(i)", "m"), _each("0 <= e(i)"), _each("0 <= f(i)")),
+            _each("g(i)*w(i - 1) <= (1 + e(i))*w(i)"),
+        ),
+        _INDUCTION,
+    ),
+    Lemma(
+        "Chung's lemma",
+        "x(n) <= ((1 + 2/c)*(2 + 2*(2*r/c)^(1/(1 - a)))^r)*((X*(l + s)^r + b)/(n + s + 1)^r)",
+        ("0 <= a < 1", "0 < c", "0 <= r", *_steps_of_size("a")),
+        _CHUNG,
+    ),
+    Lemma(
+        "Chung's lemma above the critical step",
+        "x(n) <= (2^r*(1 + 1/(c - r)))*((X*(l + s)^r + b)/(n + s + 1)^r)",
+        ("0 <= r < c", *_steps_of_size("1")),
+        _CHUNG,
+    ),
+    Lemma(
+        "Chung's lemma at the critical step",
+        "x(n) <= 2^(r + 1)*((X*(l + s)^r + b*log(n + s + 1))/(n + s + 1)^r)",
+        ("0 <= r <= c", *_steps_of_size("1")),
+        _POLYAK,
+    ),
+    Lemma(
+        "Chung's lemma below the critical step",
+        "x(n) <= (2^c*(1 + 1/(r - c)))*((X*(l + s)^c + b)/(n + s + 1)^c)",
+        ("0 <= c < r", *_steps_of_size("1")),
+        _POLYAK,
+    ),
+    Lemma("Polyak's lemma", "x(n) <= X/(1 + p*c*(n - m)*X^p)^(1/p)", _DECAY, _POLYAK),
+    Lemma("Polyak's lemma from any start", "x(n) <= p^(-1/p)*(c*(n - m))^(-1/p)", (*_DECAY, "m < n"), _POLYAK),
+    Lemma(
+        "the discrete Gronwall lemma",
+        "x(n) <= A*Product(1 + c*w(i), (i, m, N)) and x(n) <= A*exp(c*Sum(w(i), (i, m, N)))",
+        (
+            *("integer(m, n)", "m <= n", "N == n - 1", "0 <= A", *_summed("N")),
+            _each("x(k) <= A + c*Sum(f(i), (i, m, k - 1))", "m", index="k"),
+        ),
+        _INDUCTION,
+    ),
+    Lemma(
+        "the discrete Bihari lemma",
+        "x(n) <= c*Sum(w(i), (i, m, N))/2 + sqrt(A + (c*Sum(w(i), (i, m, N))/2)^2)",
+        (
+            *("integer(m, n, d)", "m <= n", "0 <= d", "N == n - d", *_summed("N")),
+            _each("x(k)^2 <= A + c*Sum(f(i), (i, m, k - d))", "m", index="k"),
+        ),
+        "after M. Schmidt, N. Le Roux and F. Bach, Convergence rates of inexact proximal-gradient methods (2011)",
+    ),
+)

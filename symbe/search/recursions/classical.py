@@ -1,0 +1,180 @@
+"""Fit the lemmas of the table to a recursion. Each gives an upper bound on one term of its sequence."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from symbe.kernel import facts, lemmas
+from symbe.kernel.facts import Fact
+from symbe.language.terms import (
+    ONE,
+    ZERO,
+    Indexed,
+    Term,
+    call,
+    conjuncts,
+    instance,
+    product,
+    replaced,
+    subterms,
+    total,
+    variable,
+)
+from symbe.search.attempts import attempt, unique
+from symbe.search.rearranging import joined, simplified, summands, tidy
+from symbe.search.recursions.indices import in_integers, offset, plus, respelt
+from symbe.search.recursions.induction import at_each_index
+from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
+from symbe.search.recursions.reading import K, Recursion, at, index_of, pattern_of
+from symbe.search.recursions.steps import from_premises
+
+Values = dict[str, Term]  # a value in `K` stands for a sequence
+_SEQUENCES = ("x", "e", "f", "g", "w")
+_Y = variable("@y")
+
+
+def neat(term: Term) -> Term:
+    return joined(simplified(term))
+
+
+class Power(NamedTuple):
+    """`scale/(K + shift)^decay`."""
+
+    scale: Term
+    shift: Term
+    decay: Term
+
+
+def _as_power(term: Term, x: Term = K) -> Power | None:
+    if x.leaf not in term.names:
+        return Power(term, ZERO, ZERO)
+    if term.op in ("pow", "sqrt", "neg"):
+        inner, exponent = _as_power(term.args[0], x), term.args[1] if term.op == "pow" else ONE / 2
+        if inner is None or term.op == "neg" or x.leaf in exponent.names:
+            return inner._replace(scale=-inner.scale) if inner and term.op == "neg" else None
+        return Power(ONE if inner.scale is ONE else inner.scale**exponent, inner.shift, neat(inner.decay * exponent))
+    if term.op in ("mul", "div"):
+        parts = [part for arg in term.args if (part := _as_power(arg, x))]
+        shifts = {part.shift for part in parts if part.decay is not ZERO}
+        if len(parts) < len(term.args) or len(shifts) > 1:
+            return None
+        decays = [-part.decay if k and term.op == "div" else part.decay for k, part in enumerate(parts)]
+        return Power(tidy(term.with_args(part.scale for part in parts)), next(iter(shifts), ZERO), neat(total(decays)))
+    constant = replaced(term, {x: ZERO})
+    slope = neat(replaced(term, {x: ONE}) - constant)
+    is_affine = slope is not ZERO and simplified(term - slope * x - constant) is ZERO
+    return Power(slope, neat(constant / slope), -ONE) if is_affine else None
+
+
+class Fitting:
+    """One recursion, from the index `m` up to `n`."""
+
+    def __init__(self, knowledge: Knowledge, recursion: Recursion, m: Term, n: Term) -> None:
+        self._knowledge, self._prover, self._recursion = knowledge, knowledge.prover, recursion
+        self._m, self._n = m, n
+        self._shown = cache(self._condition)
+
+    def _condition(self, condition: Term) -> Fact | None:
+        if condition.op == "forall":
+            return at_each_index(self._prover, condition)
+        if opaque(condition):
+            return from_premises(self._knowledge, condition, 0)
+        with self._prover.budget.analysing():
+            return in_integers(self._prover, condition) or self._prover.prove(condition)
+
+    def _holds(self, condition: Term) -> bool:
+        return self._prover.at_once(condition) is not None
+
+    def _applied(self, name: str, index: str = "i", **values: Term) -> Iterator[Fact]:
+        start = at(self._recursion.term, self._m)
+        values = {"x": self._recursion.term, "m": self._m, "l": plus(self._m, 1), "n": self._n, **values}
+        if "?X" in lemmas.schema(name).names:
+            values["X"] = start if self._shown(start >= 0) else call("Max", start, 0)
+        needed = {free: value for free, value in values.items() if f"?{free}" in lemmas.schema(name).names}
+        given = {free: Indexed(K.leaf, value) if free in _SEQUENCES else value for free, value in needed.items()}
+        if (implication := attempt(lemmas.lemma, self._prover.context, name, given, index)) is None:
+            return
+        conditions = implication.formula.args[0].args
+        if all(map(self._shown, sorted(conditions, key=lambda condition: condition.op == "forall"))):
+            shown = facts.conjoin(self._prover.context, list(filter(None, map(self._shown, conditions))))
+            for part in parts_of(facts.modus_ponens(implication, shown)):
+                fact = respelt(self._prover, part)
+                yield self._prover.tell(fact, f"By {name}, {tidy(fact.formula)}") or fact
+
+    def estimates(self, goal: Term) -> Iterator[Fact]:
+        recursion = self._recursion
+        index = next((atom.leaf for atom in opaque(goal) if atom.op == "Sum"), "i")
+        if recursion.linear:
+            yield from self._linear(*recursion.linear, index)
+        elif recursion.earlier == [recursion.previous] and recursion.step is not None:
+            yield from self._decay(replaced(recursion.previous - recursion.step, {recursion.previous: _Y}))
+        elif not recursion.earlier:
+            yield from self._summed()
+
+    def _linear(self, factor: Term, rest: Term, index: str) -> Iterator[Fact]:
+        if K.leaf not in (factor + rest).names:
+            yield from self._applied("unrolling with a fixed error", r=factor, b=rest)
+        if K.leaf not in factor.names and K.leaf in rest.names:
+            yield from self._applied("unrolling at a fixed rate", index, r=factor, f=rest)
+        elif K.leaf in factor.names:
+            yield from self._chung(factor, rest)
+            for weight, excess in self._weights(factor):
+                yield from self._applied("variation of constants", index, g=factor, f=rest, w=weight, e=excess)
+            yield from self._applied("unrolling", index, g=factor, f=rest)
+
+    def _weights(self, factor: Term) -> Iterator[tuple[Term, Term]]:
+        """Solutions of the recursion without its errors, each with the relative excess of the factor over it."""
+        excess = neat(factor - 1)
+        growth = _as_power(excess)
+        if growth and growth.decay is ONE and self._holds(growth.scale > 0):
+            yield (K + growth.shift + 1 + growth.scale) ** growth.scale, growth.scale**2 / (K + growth.shift) ** 2
+        yield ONE, total(part for part in summands(factor) if part is not ONE and part.op != "neg")
+        yield ONE, excess
+
+    def _chung(self, factor: Term, rest: Term) -> Iterator[Fact]:
+        step = _as_power(neat(1 - factor))
+        noises = [noise for part in summands(rest) if part is not ZERO and (noise := _as_power(part))]
+        if step is None or (rest is not ZERO and len(noises) < len(summands(rest))):
+            return
+        c, s, a = step
+        rates = [noise.decay for noise in noises] or [neat(a + c + 1)]
+        q = next((rate for rate in rates if all(self._holds(rate <= other) for other in rates)), call("Min", *rates))
+        scales = [
+            noise.scale if self._holds(s <= noise.shift) else noise.scale * neat(1 + s - noise.shift) ** noise.decay
+            for noise in noises
+            if not self._holds(noise.scale <= 0)
+        ]
+        regimes = [f" {where} the critical step" for where in ("above", "below", "at")] if a is ONE else [""]
+        for regime in regimes:
+            values = {"a": a, "b": tidy(total(scales)), "c": c, "s": s, "r": neat(q - a), "g": factor, "f": rest}
+            yield from self._applied(f"Chung's lemma{regime}", "i", **values)
+
+    def _decay(self, fall: Term) -> Iterator[Fact]:
+        power = _as_power(neat(fall), _Y)
+        if power and power.shift is ZERO and K.leaf not in fall.names:
+            for name in ("Polyak's lemma from any start", "Polyak's lemma"):
+                yield from self._applied(name, c=neat(power.scale), p=neat(-power.decay - 1))
+
+    def _summed(self) -> Iterator[Fact]:
+        recursion, (smaller, larger) = self._recursion, self._recursion.relation.args
+        for big in [atom for atom in opaque(larger) if atom.op == "Sum" and recursion.term.leaf in atom.names]:
+            summand, lag, start = instance(big, K), offset(K, big.args[2]), big.args[1]
+            free = tidy(replaced(larger, {big: ZERO}))
+            values = {"f": summand, "w": tidy(replaced(summand, {recursion.term: ONE})), "A": at(free, self._n)}
+            values |= {"c": neat(replaced(larger, {big: ONE}) - free), "m": start, "N": plus(self._n, -(lag or 0))}
+            if smaller is recursion.term and lag == 1:
+                yield from self._applied("the discrete Gronwall lemma", big.leaf, **values)
+            elif smaller is recursion.term**2 and lag is not None:
+                yield from self._applied("the discrete Bihari lemma", big.leaf, **values, d=plus(ZERO, lag))
+
+
+def estimates(knowledge: Knowledge, goal: Term) -> Iterator[Fact]:
+    """Upper bounds on the terms of the goal's smaller side."""
+    for recursion in knowledge.recursions:
+        for atom in opaque(goal.args[0]):
+            n = index_of(atom)
+            if recursion.bounds_above and pattern_of(atom) is recursion.term and n is not None and n.names:
+                named = [index_of(x) for x in opaque(goal.args[1]) if pattern_of(x) is recursion.term]
+                starts = [*[m for m in named if m is not None], plus(recursion.first, -1), recursion.first]
+                for m in unique(starts if recursion.earlier else starts[-1:]):
+                    yield from Fitting(knowledge, recursion, m, n).estimates(goal)

@@ -1,0 +1,117 @@
+"""Refute `A <~ B` as its index grows, by a sequence from a menu of formulas that keep within the recursion."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from symbe.kernel.asymptotics import expansion
+from symbe.kernel.facts import Refused
+from symbe.kernel.verdicts import Certificate, Finding
+from symbe.kernel.witness import INDEX, PATH, Witness
+from symbe.language.terms import Term, all_of, call, conjuncts, forall, number, product, substitute, variable
+from symbe.numeric.evaluation import Array
+from symbe.search.attempts import first
+from symbe.search.rearranging import tidy
+from symbe.search.recursions.indices import plain, plus
+from symbe.search.recursions.trajectories import Trajectories
+from symbe.search.recursions.witnesses import Lookup, Setting, Tracing, term_name
+
+_POWERS = tuple(map(Fraction, ("-1", "1", "-1/2", "1/2", "-2", "2", "-3/2", "-3", "-1/4", "1/4")))
+_RATES = tuple(map(Fraction, ("1/2", "2", "3/2", "3/4", "1/4")))
+_SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16")))
+_INDICES = (*range(-2, 11), 16, 32, 100, 10**3, 10**4, 10**6)
+_PROBES = (32.0, 128.0, 512.0)
+_POINTS, _CHECKS = 120, 4
+
+
+def _power(base: Term, exponent: Fraction) -> Term:
+    size = base if abs(exponent) == 1 else call("sqrt", base) if abs(exponent) * 2 == 1 else base ** abs(exponent)
+    return size if exponent > 0 else 1 / size
+
+
+def _menu(u: Term) -> Iterator[Term]:
+    """`u` is 1 at the first index."""
+    yield from (_power(u, exponent) for exponent in _POWERS)
+    yield from (call("log", u), call("log", plus(u, 1)), plus(u, -1))
+    for exponent in _POWERS[:5]:
+        yield call("log", u) * _power(u, exponent)
+    for rate in _RATES:
+        yield from (number(rate) ** INDEX, plus(u, -1) * number(rate) ** INDEX)
+    yield from (call("log", u) ** 2, u * call("log", u) ** 2)
+
+
+def _as_bound(premise: Term) -> Term:
+    """A recursion that is an equation is met from below."""
+    if premise.op == "forall" and (body := premise.args[0].args[1]).op == "==":
+        return forall(premise.leaf, premise.args[0].args[0], call("<=", *body.args))
+    return premise
+
+
+class ClosedForms:
+    def __init__(self, setting: Setting) -> None:
+        self._setting, space = setting, setting.scalars
+        self._moving = [name for name in setting.counters if name not in setting.claim.parameters]
+        self._first = min(setting.free_indices(name).start for name in setting.recursions)
+        self._sides = conjuncts(setting.shape.flat(setting.statement))[0].args
+        hypotheses = conjuncts(setting.shape.hypotheses(setting.claim))
+        self._premises = all_of(map(_as_bound, hypotheses))
+        self._is_exact = self._premises is not all_of(hypotheses)
+        starts = {term_name(name, k).leaf for name in setting.recursions for k in setting.free_indices(name)}
+        held = [name for name in space.free if name not in self._moving and (self._is_exact or name not in starts)]
+        points = {tuple(point[name] for name in held): point for point in islice(space.sampled(space.premises), 600)}
+        self._points = [self._values(point) for point in islice(points.values(), _POINTS)]
+        probes = [Tracing({PATH.leaf: np.float64(t)}, {}) for t in _PROBES]
+        self._columns = [
+            {name: np.array([probe.value(values[name]) for values in self._points]) for name in space.claim.names}
+            for probe in probes
+        ]
+
+    def _values(self, point: Mapping[str, Fraction]) -> dict[str, Term]:
+        space = self._setting.scalars
+        free = {name: PATH if name in self._moving else number(value) for name, value in point.items()}
+        return {name: tidy(substitute(space.reduced(variable(name)), free)) for name in space.claim.names}
+
+    def _tracing(self, formula: Term, probe: int) -> Tracing:
+        def value(index: Array) -> Array:
+            return Tracing({INDEX.leaf: index}, {}).value(formula)
+
+        lookups: dict[str, Lookup] = dict.fromkeys(self._setting.recursions, value)
+        return Tracing(self._columns[probe], lookups)
+
+    def _growing(self, formula: Term) -> Array:
+        early, middle, late = (self._tracing(formula, k).value(self._sides[0] / self._sides[1]) for k in range(3))
+        with np.errstate(all="ignore"):
+            return np.broadcast_to((early > 0) & (middle > 1.1 * early) & (late > 1.1 * middle), len(self._points))
+
+    def _outgrows(self, values: Mapping[str, Term], formula: Term) -> bool:
+        witness = Witness(self._setting.shape, values, None, dict.fromkeys(self._setting.recursions, formula))
+        with suppress(Refused):
+            return expansion(witness.at(self._sides[0] / self._sides[1])).is_unbounded
+        return True
+
+    def _candidates(self) -> Iterator[tuple[dict[str, Term], Term]]:
+        for shape in _menu(plus(INDEX, 1 - self._first)):
+            self._setting.budget.remaining()
+            growing = self._growing(shape)
+            for scale in _SCALES if growing.any() else ():
+                formula = tidy(product([number(scale), shape]))
+                within = self._tracing(formula, 2).never_fails(self._premises, _INDICES)
+                found = (self._points[k] for k in np.flatnonzero(growing & within)[:3])
+                if values := first(values for values in found if self._outgrows(values, formula)):
+                    yield values, formula
+                    break
+
+    def _certified(self, values: dict[str, Term], formula: Term) -> Certificate | None:
+        setting = self._setting
+        if not self._is_exact:
+            return setting.certify(Finding.REFUTED, values, dict.fromkeys(setting.recursions, formula), self._first + 2)
+        terms = [Term("at", (INDEX,), name) for name in setting.recursions]
+        lemmas = [forall(INDEX.leaf, self._first <= INDEX, plain(formula) <= term) for term in terms]
+        return setting.certify(Finding.REFUTED, values, Trajectories(setting).recurrences(values), None, lemmas)
+
+    def witness(self) -> Certificate | None:
+        candidates = self._candidates() if self._moving and self._points else ()
+        return first(self._certified(*candidate) for candidate in islice(candidates, _CHECKS))
