@@ -20,17 +20,17 @@ def eventually(context: Context, goal: Term) -> Fact:
     """A derivation has finitely many such facts, so they all hold from some point on."""
     require_sort(context, goal, TRUTH)
     require(context.growing is not None and goal.names <= {context.growing}, "this is not about a path alone")
-    require(_holds(goal), "the expansion shows the opposite")
+    require(holds_eventually(goal), "the expansion shows the opposite")
     return _derived(context, goal, "asymptotic expansion")
 
 
-def _holds(formula: Term) -> bool:
+def holds_eventually(formula: Term) -> bool:
     """Whether the formula is true for all large values, or false for all of them."""
     op, args = formula.op, formula.args
     if op in ("and", "or"):
-        return (all if op == "and" else any)(map(_holds, args))
+        return (all if op == "and" else any)(map(holds_eventually, args))
     if op == "not":
-        return not _holds(args[0])
+        return not holds_eventually(args[0])
     require(op in _SIGNS, "this is not a comparison")
     return (0 if args[0] is args[1] else expansion(args[1] - args[0]).sign) in _SIGNS[op]
 
@@ -55,11 +55,11 @@ def expansion(term: Term) -> Series:
         case "pow" | "sqrt":
             return _power(args[0], args[1] if op == "pow" else ONE / 2)
         case "Abs":
-            return expansion(args[0] if _holds(args[0] >= 0) else -args[0])
+            return expansion(args[0] if holds_eventually(args[0] >= 0) else -args[0])
         case "Min" | "Max":
-            return expansion(reduce(lambda a, b: a if _holds(a <= b) == (op == "Min") else b, args))
+            return expansion(reduce(lambda a, b: a if holds_eventually(a <= b) == (op == "Min") else b, args))
         case "Ind":
-            return expansion(ONE if _holds(args[0]) else ZERO)
+            return expansion(ONE if holds_eventually(args[0]) else ZERO)
         case "floor":
             return _floor(args[0])
         case "ceiling":
@@ -71,7 +71,7 @@ def _power(base: Term, exponent: Term) -> Series:
     whole = exponent.rational
     if whole is not None and whole.denominator == 1 and abs(whole) <= _MAX_POWER:
         return reduce(operator.mul, [expansion(base if whole >= 0 else 1 / base)] * abs(int(whole)), expansion(ONE))
-    if expansion(base).sign == 0 and _holds(exponent > 0):
+    if expansion(base).sign == 0 and holds_eventually(exponent > 0):
         return expansion(ZERO)
     return (expansion(exponent) * expansion(base).log()).exp()
 
@@ -83,6 +83,6 @@ def _floor(x: Term) -> Series:
     if expansion(x).is_unbounded:
         return expansion(x).blurred()
     for whole in (ZERO, -ONE, ONE, -ONE - 1):
-        if _holds(whole <= x) and _holds(x < whole + 1):
+        if holds_eventually(whole <= x) and holds_eventually(x < whole + 1):
             return expansion(whole)
     raise Refused("the floor is not settled")

@@ -24,11 +24,14 @@ def derivative(function: Term, x: Term) -> Term:
     return total(product([slope, derivative(arg, x)]) for slope, arg in partials if x.leaf in arg.names)
 
 
+def smooth(function: Term, x: Term) -> Term:
+    return all_of(OPERATORS[part.op].smooth(*part.args) for part in _moving(function, x))
+
+
 def rising(function: Term, x: Term, lo: Term, hi: Term, strict: bool) -> Term:
     """That the function is smooth strictly between `lo` and `hi`, with a nonnegative or positive derivative."""
-    smooth = [OPERATORS[part.op].smooth(*part.args) for part in _moving(function, x)]
     slope = derivative(function, x)
-    return call("implies", both(lo < x, x < hi), both(*smooth, slope > 0 if strict else slope >= 0))
+    return call("implies", both(lo < x, x < hi), both(smooth(function, x), slope > 0 if strict else slope >= 0))
 
 
 def continuous(function: Term, x: Term, end: Term) -> Term:

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import ceil, floor
 
 from symbe.kernel import intervals
 from symbe.kernel.box import Box
@@ -17,11 +16,10 @@ from symbe.kernel.intervals import Interval
 from symbe.kernel.sizes import Size, Sizes
 from symbe.kernel.smt import BOTTOM, TOP, Arithmetic, and_, if_, ite, numeral
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, Term, negation, subterms
+from symbe.language.terms import ONE, Term, call, negation, subterms
 
 _TANGENTS = (-2, -1, 1, 2, 3, 4, 6, 9, 14, 24)  # at these powers of two
 _RATIOS = (-24, -6, -2, -1, 0, 1, 2, 6, 24)  # two terms are compared up to these powers of two
-_GRID = 1024
 _MAX_COMPARED = 12
 
 
@@ -36,6 +34,7 @@ class Logarithms(Sizes):
 
     def __init__(self, box: Box, atoms: Collection[Term], linear: bool) -> None:
         super().__init__(box, linear)
+        self._linear = linear
         self._atoms = [atom for atom in atoms if atom.rational is None]
         self.script.values = {atom: self.script.declare() for atom in self._atoms}
         self._two = self.script.declare()
@@ -43,7 +42,12 @@ class Logarithms(Sizes):
 
     @staticmethod
     def tied(
-        goal: Term, premises: Sequence[Term], box: Box, tangents: Sequence[Term] | None, atoms: Collection[Term], linear: bool = False
+        goal: Term,
+        premises: Sequence[Term],
+        box: Box,
+        tangents: Sequence[Term] | None,
+        atoms: Collection[Term],
+        linear: bool = False,
     ) -> Arithmetic:
         sizes, formulas = Logarithms(box, atoms, linear), [negation(goal), *premises]
         script = sizes.script
@@ -64,7 +68,11 @@ class Logarithms(Sizes):
         """The terms that act as logarithms or differences, and those that they are logarithms of."""
         lower: list[Term] = []
         upper: list[Term] = []
-        for term in subterms(*formulas, stop=(*OPAQUE, *self._atoms)):
+        stop = (*OPAQUE, *self._atoms)
+        powers = [term for term in subterms(*formulas, stop=stop) if term.op == "pow" and term not in self._atoms]
+        levels = [level for term in powers if (level := self._level(*term.args)) is not None]
+        lower += levels
+        for term in subterms(*formulas, *levels, stop=stop):
             if term in self._atoms:
                 continue
             if term.op == "log":
@@ -82,19 +90,21 @@ class Logarithms(Sizes):
                 lower += _summands(term)
         return [term for term in dict.fromkeys(lower) if term.rational is None], upper
 
+    def _level(self, base: Term, exponent: Term) -> Term | None:
+        """Where values are not multiplied, the logarithm of a power is a term of its own, with a size to compare."""
+        varies = self._linear and base.names and exponent.names and self._box.range(base).positive
+        return exponent * call("log", base) if varies else None
+
+    def _log_of_power(self, base: Term, exponent: Term) -> str:
+        level = self._level(base, exponent)
+        return super()._log_of_power(base, exponent) if level is None else self.script.value(level)
+
     def _computed(self, term: Term, bounds: Interval) -> Size:
         if term in self._atoms:
             return self._unknown(bounds)
         if term.op == "exp":
             return Size(TOP, BOTTOM, self.script.value(term.args[0]))
-        size = super()._computed(term, bounds)
-        if term.op == "pow" and not term.args[0].names and (base := self._box.range(term.args[0])).positive:
-            rates = [end for end, _ in intervals.log(base).ends if isinstance(end, Fraction)]
-            if len(rates) == 2:  # linear bounds on a product that the solver would take for a hard one
-                slow = Fraction(floor(rates[0] * _GRID), _GRID), Fraction(ceil(rates[1] * _GRID), _GRID)
-                low, high = (f"(* {numeral(rate)} {self.script.value(term.args[1])})" for rate in slow)
-                self.script.require(f"(or (<= {low} {size.log} {high}) (<= {high} {size.log} {low}))")
-        return size
+        return super()._computed(term, bounds)
 
     def _magnitude(self, term: Term) -> tuple[Size, str]:
         size, value = self.size(term), self.script.value(term)

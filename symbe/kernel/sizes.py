@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
+from math import ceil, floor
 from typing import NamedTuple
 
 from symbe.kernel import intervals
@@ -17,11 +18,12 @@ from symbe.kernel.box import Box
 from symbe.kernel.intervals import Interval
 from symbe.kernel.smt import BOTTOM, TOP, Arithmetic, and_, if_, ite, not_, numeral, or_
 from symbe.language.operators import OPERATORS
-from symbe.language.terms import Term, names_in, negation, subterms
+from symbe.language.terms import ONE, TWO, ZERO, Term, names_in, negation, number, product, subterms
 
 _LOG_2 = intervals.log(intervals.point(2))
 _SMALL_PRIMES = (3, 5, 7)
 _MAX_STRICT = 6  # parts of a sum that are known to be strictly below it
+_GRID = 1024  # the logarithm of a constant base is also given by two multiples of 1/_GRID
 _GAPS = (3, 10)  # a part this many doublings below the other adds at most 1.5 / 2^gap to the logarithm
 
 
@@ -55,6 +57,18 @@ def _log2(x: Interval) -> Interval:
     return Interval(at(x.lo, near.lo), at(x.hi, near.hi), x.lo_open, x.hi_open)
 
 
+def _multiples(term: Term, factor: Fraction, found: dict[Term, Fraction]) -> dict[Term, Fraction]:
+    """Add to `found` the summands of a multiple of a term, with the numbers as multiples of one."""
+    if term.rational is not None:
+        found[ONE] = found.get(ONE, 0) + factor * term.rational
+    elif term.op in ("add", "neg"):
+        for arg in term.args:
+            _multiples(arg, factor if term.op == "add" else -factor, found)
+    else:
+        found[term] = found.get(term, 0) + factor
+    return found
+
+
 class Sizes:
     _log_range = staticmethod(_log2)
 
@@ -62,6 +76,7 @@ class Sizes:
         self._box, self.script = box, Arithmetic(box, linear=linear)
         self._two = "1.0"  # the logarithm of 2
         self._sizes: dict[Term, Size] = {}
+        self._sums: dict[object, Size] = {}
 
     @staticmethod
     def refuting(goal: Term, premises: Sequence[Term], box: Box) -> Arithmetic:
@@ -153,9 +168,9 @@ class Sizes:
             case "sqrt":
                 return Size(self.size(args[0]).positive, BOTTOM, f"(* 0.5 {self.size(args[0]).log})")
             case "pow":
-                return self._power(self.size(args[0]), args[1])
+                return self._power(self.size(args[0]), args[1], self._bracketed(*args, self._log_of_power(*args)))
             case "add":
-                return self._sum([self.size(arg) for arg in args], bounds)
+                return self._shared_sum(term, bounds)
             case "Max":
                 return reduce(self._larger, map(self.size, args))
             case "Min":
@@ -177,7 +192,7 @@ class Sizes:
         second = self.script.define(_at_most(a, b), "Bool")
         return self._named(Size(*[ite(second, y, x) for x, y in zip(a, b, strict=True)]))
 
-    def _power(self, base: Size, exponent: Term) -> Size:
+    def _power(self, base: Size, exponent: Term, log: str) -> Size:
         value, exact = self.script.value(exponent), exponent.rational
         if exact is None:  # of a negative base, the sign is left open
             vanishes, any_sign = f"(= {value} 0.0)", self._unknown() if base.negative != BOTTOM else base
@@ -185,9 +200,53 @@ class Sizes:
             vanishes, whole = TOP if exact == 0 else BOTTOM, TOP if exact.denominator == 1 else BOTTOM
             any_sign = Size(BOTTOM, whole, "") if exact.numerator % 2 else Size(whole, BOTTOM, "")
         positive = or_(base.positive, and_(base.negative, any_sign.positive), and_(not_(base.nonzero), vanishes))
-        return Size(
-            positive, and_(base.negative, any_sign.negative), ite(base.nonzero, f"(* {value} {base.log})", "0.0")
-        )
+        return Size(positive, and_(base.negative, any_sign.negative), ite(base.nonzero, log, "0.0"))
+
+    def _log_of_power(self, base: Term, exponent: Term) -> str:
+        """For a constant base it is distributed over the exponent, so that linear arithmetic can cancel the parts."""
+        op, args, ratio = exponent.op, exponent.args, base.rational or Fraction(0)
+        if ratio > 0 and ratio != 2 and ratio.numerator.bit_count() == ratio.denominator.bit_count() == 1:
+            twos = ratio.numerator.bit_length() - ratio.denominator.bit_length()
+            return f"(* {numeral(twos)} {self._log_of_power(TWO, exponent)})"
+        if exponent.rational is not None:
+            return f"(* {numeral(exponent.rational)} {self.size(base).log})"
+        if base.names:
+            return f"(* {self.script.value(exponent)} {self.size(base).log})"
+        if op in ("add", "neg"):
+            return f"({'+' if op == 'add' else '-'} {' '.join(self._log_of_power(base, arg) for arg in args)})"
+        if op == "mul" and args[0].rational is not None:
+            return f"(* {numeral(args[0].rational)} {self._log_of_power(base, product(args[1:]))})"
+        if op == "div" and args[1].rational:
+            return f"(* {numeral(1 / args[1].rational)} {self._log_of_power(base, args[0])})"
+        return self.script.once((base, exponent), lambda: self._named_product(base, exponent))
+
+    def _named_product(self, base: Term, exponent: Term) -> str:
+        name = self.script.declare()
+        self.script.require(f"(= {name} (* {self.script.value(exponent)} {self.size(base).log}))")
+        return self._bracketed(base, exponent, name)
+
+    def _bracketed(self, base: Term, exponent: Term, log: str) -> str:
+        """The logarithm of a power of a positive constant lies between two fixed multiples of the exponent."""
+        if not base.names and exponent.names and self._box.range(base).positive:
+            slow, fast = (end for end, _ in self._log_range(self._box.range(base)).ends)
+            if isinstance(slow, Fraction) and isinstance(fast, Fraction):
+                rates = Fraction(floor(slow * _GRID), _GRID), Fraction(ceil(fast * _GRID), _GRID)
+                low, high = (f"(* {numeral(rate)} {self.script.value(exponent)})" for rate in rates)
+                self.script.require(f"(or (<= {low} {log} {high}) (<= {high} {log} {low}))")
+        return log
+
+    def _shared_sum(self, term: Term, bounds: Interval) -> Size:
+        """Sums that differ only in order, grouping or sign are one sum. Each alone would lose what cancels in it."""
+        parts = {part: factor for part, factor in _multiples(term, Fraction(1), {}).items() if factor}
+        key, opposite = (frozenset((part, sign * factor) for part, factor in parts.items()) for sign in (1, -1))
+        if opposite in self._sums:
+            return self._sums[opposite].opposite
+        if key not in self._sums:
+            summands = [
+                number(factor) if part is ONE else product([number(factor), part]) for part, factor in parts.items()
+            ]
+            self._sums[key] = self._sum([self.size(summand) for summand in summands or [ZERO]], bounds)
+        return self._sums[key]
 
     def _sum(self, parts: list[Size], bounds: Interval) -> Size:
         gains = [part for part in parts if part.negative == BOTTOM]

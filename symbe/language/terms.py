@@ -71,6 +71,9 @@ class Term:
     def __sub__(self, other: Operand) -> Term:
         return call("add", self, call("neg", other))
 
+    def __rsub__(self, other: Operand) -> Term:
+        return call("add", other, -self)
+
     def __neg__(self) -> Term:
         return call("neg", self)
 

@@ -16,6 +16,7 @@ from symbe.language.operators import OPERATORS
 from symbe.language.terms import Term
 
 Array = Any
+LARGEST = "largest"  # for guesses alone: of pairs of a condition and a value, the largest value whose condition holds
 _MAX_TERMS = 12  # a longer sum is not evaluated
 _INDICES = range(-2, 9)  # where a `forall` is tried
 _PRECISION = 400  # bits
@@ -101,6 +102,13 @@ class Evaluator:
             return self._numbers.of(term.rational)
         if term.op == "name":
             return self._variables[term.leaf]
+        if term.op == LARGEST:
+            best = self._numbers.of(Fraction(0))
+            for condition, value in ((self.holds(pair.args[0]), self.value(pair.args[1])) for pair in term.args):
+                best = np.where(
+                    condition & np.asarray(value > best, bool) & np.asarray(value < np.inf, bool), value, best
+                )
+            return best
         if function := OPERATORS[term.op].value:
             return function(self._numbers.library, *map(self.value, term.args))
         one = self._numbers.of(Fraction(1))

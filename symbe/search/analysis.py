@@ -33,6 +33,11 @@ def _is_fractional_power(term: Term) -> bool:
     return term.op == "pow" and (term.args[1].rational is None or term.args[1].rational.denominator > 1)
 
 
+def _apart(a: Term, b: Term) -> Term:
+    """What holds of two integers."""
+    return either(equal(a, b), a + 1 <= b, b + 1 <= a)
+
+
 class Analysis:
     """The attempts on one relation, in one scope."""
 
@@ -79,9 +84,7 @@ class Analysis:
         return fact.formula.args[1] if fact else term
 
     def _concluded(self, given: Sequence[Fact | None], opaque: Sequence[Term], goal: Term | None = None) -> Fact | None:
-        shown = [fact for fact in given if fact]
-        goal = self._goal if goal is None else goal
-        return self._prover.from_facts(goal, shown, opaque) if len(shown) == len(given) else None
+        return self._prover.from_all(self._goal if goal is None else goal, given, opaque)
 
     def _by_both_directions(self, rewriting: Fact) -> Fact | None:
         normal, strict = rewriting.formula.args[1], self._goal.op == "!="
@@ -89,13 +92,18 @@ class Analysis:
         return self._concluded([rewriting, *map(self._prover.prove, signs)], [normal, *self._goal.args])
 
     def _pieces(self, normal: Term) -> Iterator[Term]:
-        """Conditions that decide an `Abs`, `Min` or `Max`, or set apart a base of zero."""
+        """Conditions that decide an `Abs`, `Min` or `Max`, or set apart a base or an exponent of zero."""
+        box = self._prover.box()
         for part in reversed(list(subterms(normal, stop=OPAQUE))):
             if part.op in KINKS:
                 pairs = [(part.args[0], ZERO)] if part.op == "Abs" else zip(part.args, part.args[1:], strict=False)
                 yield from (a <= b for a, b in pairs if self._is_open(a, b))
-            elif _is_fractional_power(part) and self._may_vanish(part.args[0]):
-                yield part.args[0] <= 0
+            elif _is_fractional_power(part) and part.args[0].names:
+                corners = [
+                    part.args[0],
+                    *[part.args[1]] * (part.args[1].op == "name" and not box.is_integer(part.args[1])),
+                ]
+                yield from (corner <= 0 for corner in corners if self._may_vanish(corner))
 
     def _may_vanish(self, base: Term) -> bool:
         return bool(base.names and not self._prover.at_once(base > 0) and self._prover.at_once(base >= 0))
@@ -127,17 +135,19 @@ class Analysis:
         return prover.tell(fact, "Both sides are integers, and the left is below the right plus 1", given[:1])
 
     def _by_remainders(self) -> Fact | None:
-        """List the remainders of each division by a small number. Then only real arithmetic is left."""
+        """List the remainders of each division by a small number, and bound the others. Then only real arithmetic is left."""
         prover, box, lemmas = self._prover, self._prover.box(), []
         rounded = [part for part in subterms(self._goal, stop=OPAQUE) if part.op in ("floor", "ceiling")]
+        pairs = [*combinations([*rounded, ZERO], 2), *[self._goal.args] * all(map(box.is_integer, self._goal.args))]
         for part in rounded:
-            if part.args[0].op == "div" and (divisor := part.args[0].args[1].rational) in _SMALL_DIVISORS:
-                top, signs = part.args[0].args[0], 1 if part.op == "floor" else -1
-                lemmas.append(any_of(equal(top, number(divisor) * part + signs * k) for k in range(int(divisor))))
+            if part.args[0].op == "div" and all(map(box.is_integer, part.args[0].args)):
+                (top, divisor), sign = part.args[0].args, 1 if part.op == "floor" else -1
+                small = range(int(divisor.rational or 0)) if divisor.rational in _SMALL_DIVISORS else ()
+                remainders = any_of(equal(top, divisor * part + sign * k) for k in small)
+                lemmas.append(remainders if small else _apart(top, divisor * (part + sign)))
         if not lemmas:
             return None
-        pairs = [*combinations(rounded, 2), *[self._goal.args] * all(map(box.is_integer, self._goal.args))]
-        lemmas += [either(equal(a, b), a + 1 <= b, b + 1 <= a) for a, b in pairs]
+        lemmas += [_apart(a, b) for a, b in pairs]
         whole, real = prover.budget.effort("smt", integers=True), prover.budget.effort("nlsat")
         given = prover.facts_on(self._goal)
         shown = [attempt(oracles.arithmetic, self._context, lemma, given, whole) for lemma in lemmas]
@@ -230,7 +240,9 @@ class Analysis:
             return None  # polynomial arithmetic is complete
         if not prover.budget.spend():
             return None
-        planner = Planner(goal, sign, prover.fresh("t"), self._cloud, prover.box(), prover.near(goal))
+        planner = Planner(
+            goal, sign, prover.fresh("t"), self._cloud, prover.box(), prover.near(goal), self._context.growing
+        )
         plans = islice(unique(planner.plans()), _PLANS)
         return first(map(self._carried_out, plans))
 

@@ -50,6 +50,14 @@ class Budget:
         return enough
 
     @contextmanager
+    def plainly(self) -> Iterator[None]:
+        before, self.fuel = self.fuel, 0
+        try:
+            yield
+        finally:
+            self.fuel = before
+
+    @contextmanager
     def quickly(self) -> Iterator[None]:
         before, self.thorough = self.thorough, False
         try:

@@ -1,22 +1,28 @@
 """Sample points that meet some premises. They tell the search what is worth trying to prove, and prove nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
+from symbe.kernel import intervals
 from symbe.kernel.box import box_of
 from symbe.kernel.intervals import Interval, point
 from symbe.language.operators import OPAQUE
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, replaced, variable
+from symbe.language.terms import Term, call, replaced, variable
 from symbe.numeric.evaluation import BALLS, Array, Evaluator
 from symbe.numeric.sampling import SIMPLE_VALUES
 from symbe.search.isolating import solved_equations
 from symbe.search.relevance import atoms
 
-_DRAWS, _POINTS = 1_200, 150
+_DRAWS, _POINTS, _FEW = 1_200, 150, 32
+_DISTANT, _HUGE = 25, 1e8  # logarithms
 _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
 _OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
 _FAR = [Fraction(10) ** power for power in (-2000, -30, -9, 4, 30, 2000)]
@@ -40,8 +46,11 @@ def simple_values(bounds: Interval, integer: bool, more: Sequence[Fraction] = ()
 
 
 @lru_cache(maxsize=256)
-def _candidates(bounds: Interval, integer: bool) -> tuple[list[Fraction], Array]:
+def _candidates(bounds: Interval, integer: bool, held: bool) -> tuple[list[Fraction], Array]:
     values = sorted(simple_values(bounds, integer, [*_FINE, *_FAR]))
+    if held:
+        middle = intervals.middle(bounds) if bounds.lo == -bounds.hi or bounds.hi < 4 else max(bounds.lo, 0) + 1
+        values = sorted(sorted(values, key=lambda value: abs(value - middle))[:4])
     return values, np.array([BALLS.of(value) for value in values], object)
 
 
@@ -52,16 +61,27 @@ def _ranks(lengths: Array) -> Array:
     return np.where(rng.random(shape) < rng.random((_DRAWS, 1)) ** 2, near_an_end, rng.integers(0, lengths, shape))
 
 
-class Cloud:
-    """Each opaque term is a variable of its own, and a name that an equation fixes follows the others."""
+def _log(value: Any) -> float:
+    if value <= 0:
+        return -np.inf
+    return float(max(min(value.log(), _HUGE), -_HUGE)) if value > 0 and value.is_finite() else np.nan
 
-    def __init__(self, premises: tuple[Term, ...], unknowns: tuple[Term, ...], sorts: Sorts) -> None:
+
+class Cloud:
+    """Each opaque term is a variable of its own, and a name that an equation fixes follows the others.
+
+    The `held` names stay near the middle of their ranges.
+    """
+
+    def __init__(
+        self, premises: tuple[Term, ...], unknowns: tuple[Term, ...], sorts: Sorts, held: frozenset[str]
+    ) -> None:
         box, self.equations = box_of(premises, sorts), solved_equations(premises)
         self._free = {atom: variable(f"@{k}") for k, atom in enumerate(unknowns) if atom not in self.equations}
         self._free |= {atom: atom for atom in self._free if atom.op == "name"}
         self._standing_for = {atom: name for atom, name in self._free.items() if atom is not name}
         self._standing_for |= {name: self._renamed(value) for name, value in self.equations.items()}
-        self._candidates = [_candidates(box.range(atom), box.is_integer(atom)) for atom in self._free]
+        self._candidates = [_candidates(box.range(x), box.is_integer(x), x.leaf in held) for x in self._free]
         lengths = [len(values) for values, _ in self._candidates]
         drawn = _ranks(np.array(lengths, int))
         self._ranks = drawn[np.sort(np.unique(drawn @ (997 ** np.arange(len(lengths))), return_index=True)[1])]
@@ -73,7 +93,8 @@ class Cloud:
 
     def _place(self) -> None:
         columns = zip(self._free.values(), self._candidates, self._ranks.T, strict=True)
-        self._evaluator = Evaluator(BALLS, {name.leaf: balls[ranks] for name, (_, balls), ranks in columns})
+        self._columns = {name.leaf: balls[ranks] for name, (_, balls), ranks in columns}
+        self._evaluator = Evaluator(BALLS, self._columns)
 
     def __len__(self) -> int:
         return len(self._ranks)
@@ -92,15 +113,41 @@ class Cloud:
         """Whether it is also seen to hold at most of them."""
         return self.allows(formula) and 2 * self.holds(formula).sum() >= len(self)
 
+    def logs(self, term: Term) -> Array:
+        """The logarithm of a term at each point, as a float: nan where it is not known."""
+        values = np.broadcast_to(self._evaluator.value(self._renamed(term)), len(self))
+        return np.array([_log(value) for value in values], float)
+
+    def far_out(self, held: frozenset[str]) -> Array:
+        """The points at which some variable that is not held is huge, tiny, or next to 1."""
+        distances = [
+            self.logs(call("Abs", variable(name) - shift)) for name in self._columns.keys() - held for shift in (0, 1)
+        ]
+        return np.any([np.isfinite(row) & (abs(row) > _DISTANT) for row in distances] or [[False] * len(self)], axis=0)
+
+    def spread(self, name: str, places: Sequence[Term], condition: Term) -> Cloud:
+        """A few of the points, each with one more name at those of its places that meet the condition."""
+        few = copy(self)
+        few._ranks = self._ranks[:_FEW]
+        few._place()
+        values = [np.broadcast_to(few._evaluator.value(few._renamed(place)), len(few)) for place in places]
+        columns = {key: np.tile(column, len(places)) for key, column in few._columns.items()}
+        columns[name] = np.concatenate(values)
+        inside = np.broadcast_to(Evaluator(BALLS, columns).holds(few._renamed(condition)), len(columns[name]))
+        few._ranks = np.tile(few._ranks, (len(places), 1))[inside]
+        few._columns = {key: column[inside] for key, column in columns.items()}
+        few._evaluator = Evaluator(BALLS, few._columns)
+        return few
+
     def coordinates(self, atom: Term) -> list[Fraction]:
         """The value of a free atom at each point."""
         k = list(self._free).index(atom)
         return [self._candidates[k][0][rank] for rank in self._ranks[:, k]]
 
 
-def cloud_of(goal: Term, premises: Sequence[Term], sorts: Sorts) -> Cloud:
+def cloud_of(goal: Term, premises: Sequence[Term], sorts: Sorts, held: frozenset[str] = frozenset()) -> Cloud:
     unknowns = dict.fromkeys(atom for formula in (*premises, goal) for atom in atoms(formula))
-    return _cloud(tuple(premises), tuple(unknowns), sorts)
+    return _cloud(tuple(premises), tuple(unknowns), sorts, held)
 
 
 _cloud = lru_cache(maxsize=64)(Cloud)

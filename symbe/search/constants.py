@@ -1,7 +1,10 @@
 """Find the constant of `A <~ B`: propose one, prove the inequality with it, and shrink it while that lasts."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, unfolded
@@ -10,13 +13,18 @@ from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, Term, both, call, number, replaced, subterms, total, variable
 from symbe.search import templates
+from symbe.search.analysis import Analysis
 from symbe.search.attempts import first, unique
 from symbe.search.isolating import boundaries, turning_points
-from symbe.search.prover import Prover
-from symbe.search.rearranging import joined, simplified
+from symbe.search.rearranging import factors_of, joined, simplified
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
+from symbe.search.sums.comparing import Order
+from symbe.search.sums.goals import bigs_in, find_order
 from symbe.search.templates import Found, Template
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
 
 _BEYOND_MAGNITUDES = ("neg", "exp", "log", "floor", "ceiling", *OPAQUE)
 _SMALL = [number(2**power) for power in (0, 1, 2, 4, 10)]
@@ -25,12 +33,35 @@ _SMALL = [number(2**power) for power in (0, 1, 2, 4, 10)]
 def find_constant(claim: Claim, prover: Prover) -> Found | None:
     """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
-    prover.compare_atoms(smaller <= larger)
+    if not bigs_in(smaller <= larger):
+        prover.compare_atoms(smaller <= larger)
     for found in filter(None, Bound(claim, prover, smaller, larger).attempts()):
         with prover.budget.analysing():
             if fact := prover.prove_with(conclusion(claim, found[0]), found[1]):
                 return found[0], fact
     return None
+
+
+def order_of(claim: Claim, prover: Prover, subject: Term) -> Order:
+    """How the sums in a formula are to be compared, for a constant that depends on what the claim allows."""
+
+    def compare(inner: Prover, smaller: Term, larger: Term) -> Found | None:
+        with inner.budget.plainly():
+            found = None if bigs_in(smaller <= larger) else first(Bound(claim, inner, smaller, larger).attempts())
+        with inner.budget.analysing():
+            return found or first(Bound(claim, inner, smaller, larger).attempts())
+
+    return Order(compare, claim.parameters, Scale(claim, prover, *subject.args * (2 // len(subject.args))).margins)
+
+
+def _moving_powers(term: Term, claim: Claim) -> int:
+    exponents = [part.args[-1] for part in factors_of(term) if part.op in ("pow", "exp")]
+    return sum(not exponent.names <= claim.parameters for exponent in exponents)
+
+
+def _is_exponential(term: Term, claim: Claim) -> bool:
+    """Or logarithmic. A power whose exponent is a parameter is neither."""
+    return is_transcendental(term) and not (term.op == "pow" and term.args[1].names <= claim.parameters)
 
 
 def _outside_exponents(term: Term) -> Iterator[Term]:
@@ -46,7 +77,7 @@ class Bound:
         self._claim, self._prover, self._smaller, self._larger = claim, prover, smaller, larger
         formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
         self._templates = templates.templates(claim, prover.box(), formulas, self._is_nonzero)
-        self._has_logs = any(part.op in ("exp", "log") for part in subterms(*formulas, stop=OPAQUE))
+        self._has_logs = any(_is_exponential(part, claim) for part in subterms(*formulas, stop=OPAQUE))
         self._cancels = any(part.op in _BEYOND_MAGNITUDES for part in _outside_exponents(smaller <= larger))
         self._is_scalar = all(atom.op == "name" for atom in atoms(smaller <= larger))
 
@@ -62,19 +93,31 @@ class Bound:
         return cheap or self._prover.cloud(self._smaller <= self._larger).allows(self._with(constant))
 
     def attempts(self) -> Iterator[Found | None]:
+        if self._prover.budget.fuel and bigs_in(self._with(ONE)):
+            yield self._term_by_term(Bound._by_sums)
+            yield None if self._smaller.op == "add" and len(bigs_in(self._smaller)) > 1 else self._by_sums()
+            return
         if self._prover.budget.fuel:
             subtracts = any(map(self._subtracts, subterms(self._smaller, self._larger)))
             yield self._by_analysis() if subtracts else None
+            yield self._by_ratio(Bound._by_calculus_of_orders)
             yield self._by_calculus_of_orders()
             yield self._term_by_term(Bound._by_calculus_of_orders)
             yield None if subtracts else self._by_analysis()
             return
+        yield self._by_ratio(Bound._by_orders)
         yield self._by_orders()
         yield self._term_by_term(Bound._by_orders)
         if self._prover.budget.thorough or (
             self._cancels and not (self._is_scalar and has_transcendental(self._with(ONE)))
         ):
             yield self._exactly()
+
+    def _by_sums(self) -> Found | None:
+        order = order_of(self._claim, self._prover, self._smaller <= self._larger)
+        if bigs_in(self._with(ONE)):
+            return find_order(self._prover, order, self._smaller, self._larger)
+        return order.compare(self._prover, self._smaller, self._larger)
 
     def _subtracts(self, term: Term) -> bool:
         """Whether this is a difference that only calculus can size."""
@@ -92,6 +135,20 @@ class Bound:
     def _by_orders(self) -> Found | None:
         found = self._by_logarithms() if self._has_logs else None
         return found or self._first(self._templates, self._prover.by_magnitudes)
+
+    def _by_ratio(self, method: Callable[[Bound], Found | None]) -> Found | None:
+        """With `q^i/q^m` as one power, so that the solver sees the difference of the exponents."""
+        prover, quotient = self._prover, self._smaller / self._larger
+        ratio = joined(quotient)
+        if _moving_powers(ratio, self._claim) >= _moving_powers(quotient, self._claim):
+            return None
+        with prover.budget.analysing():
+            given = [prover.at_once(self._larger > 0), Analysis(prover, ratio <= quotient).rewritten(quotient - ratio)]
+        if not all(given) or (found := method(Bound(self._claim, prover, ratio, ONE))) is None:
+            return None
+        opaque = [self._smaller, self._larger, ratio, found[0]]
+        fact = prover.tell(prover.from_all(self._with(found[0]), [*given, found[1]], opaque), "", [found[1]])
+        return fact and (found[0], fact)
 
     def _by_logarithms(self) -> Found | None:
         """High powers of a parameter swamp the solver here, so only plausible low ones are tried."""

@@ -8,10 +8,10 @@ from itertools import islice, product
 from time import perf_counter
 
 from symbe.kernel.facts import Fact, Refused
-from symbe.kernel.meaning import Context, defined, domain, finiteness, unfolded
+from symbe.kernel.meaning import Context, convergence, defined, domain, finiteness, unfolded
 from symbe.kernel.verdicts import Certificate, Finding, certify_contradiction, certify_proof, conclusion, fault
 from symbe.language.claims import Claim
-from symbe.language.terms import ONE, Term, both, call, conjuncts, number, total
+from symbe.language.terms import ONE, TRUE, Term, both, call, conjuncts, number, total
 from symbe.search import points
 from symbe.search.attempts import first, unique
 from symbe.search.budget import Budget, OutOfTime
@@ -22,6 +22,9 @@ from symbe.search.narration import narrate
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
 from symbe.search.prover import Prover
+from symbe.search.recursions.proofs import Argument
+from symbe.search.recursions.refuting import find_sequence
+from symbe.search.sums.goals import bigs_in
 
 DEFAULT_TIMEOUT = 5.0
 _TRIES = 4  # points from each source
@@ -82,7 +85,7 @@ class Search:
         return first(space.certify(values, finding) for space, values in edges)
 
     def model(self) -> Certificate | None:
-        certificate = self.point(Finding.SATISFIABLE)
+        certificate = self.point(Finding.SATISFIABLE) or find_sequence(self.claim, self.budget, Finding.SATISFIABLE)
         self.has_model = certificate is not None
         return certificate
 
@@ -96,21 +99,38 @@ class Search:
 
     def analytic_proof(self) -> Certificate | None:
         """With algebra and calculus, which cost more than a search for a witness."""
+        if certificate := self.proof_by_recursion():
+            return certificate
         with self.budget.analysing():
             return self.proof()
 
-    def proof(self) -> Certificate | None:
+    def proof_by_recursion(self) -> Certificate | None:
+        if not self.claim.sorts.sequences:
+            return None
         with self.budget.analysing():
             definedness = self.prover.prove(defined(self.statement))
-        if definedness is None:
-            return None
-        if self.claim.is_order:
-            found = find_constant(self.claim, self.prover)
-            return found and certify_proof(self.claim, [definedness, found[1]], found[0])
+        found = definedness and Argument(self.claim, self.prover).proof()
+        return definedness and found and certify_proof(self.claim, [definedness, found[1]], found[0])
+
+    def _definedness(self) -> Fact | None:
+        with self.budget.analysing():
+            return self.prover.prove(defined(self.statement))
+
+    def proof(self) -> Certificate | None:
+        if self.claim.is_order and convergence(self.statement) is not TRUE:  # a bound shows convergence on the way
+            found = self.within_domain() and find_constant(self.claim, self.prover)
+            definedness = found and self._definedness()
+        else:
+            definedness = self._definedness()
+            found = find_constant(self.claim, self.prover) if definedness and self.claim.is_order else None
+        if definedness is None or self.claim.is_order:
+            return definedness and found and certify_proof(self.claim, [definedness, found[1]], found[0])
         fact = self.prover.prove(conclusion(self.claim))
         return certify_proof(self.claim, [definedness, fact]) if fact else None
 
     def refutation(self) -> Certificate | None:
+        if certificate := find_sequence(self.claim, self.budget, Finding.REFUTED):
+            return certificate
         path = next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None
         return path or self.point(Finding.REFUTED)
 
@@ -158,7 +178,8 @@ def in_doubt(search: Search) -> Iterator[Certificate | None]:
 def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
     if search.has_model or search.model():
-        yield from _any_verdict(search, search.proof, search.refutation, search.analytic_proof)
+        later = [search.refutation, search.analytic_proof]  # samples screen the proof of a sum, so that costs less
+        yield from _any_verdict(search, search.proof, *later[:: -1 if bigs_in(search.statement) else 1])
     else:
         yield search.contradiction()
 

@@ -11,8 +11,9 @@ from itertools import product as cartesian
 from symbe.kernel.box import Box
 from symbe.kernel.calculus import continuous, derivative
 from symbe.kernel.facts import Refused
+from symbe.kernel.meaning import domain
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, ZERO, Term, call, names_in, number, product, replaced, subterms, total
+from symbe.language.terms import ONE, ZERO, Term, call, conjuncts, names_in, number, product, replaced, subterms, total
 from symbe.search.clouds import Cloud
 from symbe.search.isolating import boundaries, isolate
 from symbe.search.rearranging import factors_of, grouped, joined, simplified, summands, tidy
@@ -135,7 +136,10 @@ class Curve:
         turns = not (cloud.allows(slope >= 0) or cloud.allows(slope <= 0))
         for anchor in good:
             above, below, cost = not cloud.allows(x <= anchor), not cloud.allows(x >= anchor), self._cost(anchor)
-            if cloud.allows(slope * (x - anchor) >= 0):
+            poles = [part.args[0] for part in conjuncts(domain(anchor)) if part.op == "!=" and not cloud.allows(part)]
+            if poles:
+                yield cost, poles[0] <= 0
+            elif cloud.allows(slope * (x - anchor) >= 0):
                 if above or below:
                     function = self.function, self.x, self._normal, self.slope
                     yield cost, Descent(self.form, *function, x, anchor, above, below, not cost)
@@ -159,7 +163,11 @@ class Curve:
 class Planner:
     """The goal follows from `sign`, which is about a sum of monomials. Either may have the simpler derivative."""
 
-    def __init__(self, goal: Term, sign: Term, x: Term, cloud: Cloud, box: Box, premises: Sequence[Term]) -> None:
+    def __init__(
+        self, goal: Term, sign: Term, x: Term, cloud: Cloud, box: Box, premises: Sequence[Term], still: str | None
+    ) -> None:
+        """The variable `still` is not moved."""
+        self._still = still
         self._goal, self._sign, self._core, self._x = goal, sign, sign.args[1], x
         self.cloud, self.box, self._premises = cloud, box, premises
 
@@ -236,6 +244,7 @@ class Planner:
     def _stages(self) -> Iterator[list[tuple[Curve, list[Term]]]]:
         """Exponents and infinite ends come second, as they seldom serve and cost more to look at."""
         variables = [atom for atom in atoms(self._core) if atom.op == "name" and atom not in self.cloud.equations]
+        variables = [variable for variable in variables if variable.leaf != self._still]
         powers = [part.args for part in subterms(self._core) if part.op == "pow" and part.args[0].names]
         exponents = names_in(exponent for _, exponent in powers) - names_in(base for base, _ in powers)
         late = [variable for variable in variables[:_MAX_VARIABLES] if variable.leaf in exponents]

@@ -9,11 +9,24 @@ from math import ceil
 
 import numpy as np
 
-from symbe.kernel.asymptotics import expansion
+from symbe.kernel.asymptotics import expansion, holds_eventually
 from symbe.kernel.facts import Refused
 from symbe.kernel.witness import PATH
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, TWO, ZERO, Term, call, conjuncts, number, substitute, subterms, variable
+from symbe.language.terms import (
+    BIG_OPERATORS,
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    number,
+    substitute,
+    subterms,
+    variable,
+)
 from symbe.numeric.evaluation import BALLS, Array, Evaluator
 from symbe.search.attempts import unique
 from symbe.search.isolating import boundaries, isolate
@@ -24,6 +37,7 @@ Path = Mapping[str, Term]
 _PROBES = np.array([BALLS.of(Fraction(t)) for t in (10**8, 10**16 + 1, 10**32)], object)
 _SLOWEST = call("log", call("log", PATH))
 _SLACK = TWO**64  # divides the rate of growth, so that no constant in its proof matters
+_MAX_UNSAMPLED = 6  # paths of a batch that are beyond the reach of samples, and are expanded instead
 _MAX_MOVING, _MAX_TIES, _BATCH = 6, 24, 600
 # How many variables move, how many are tied, and from how many points.
 _QUICK_MENUS = ((1, 0, 16), (1, 1, 4), (2, 0, 3))
@@ -31,9 +45,10 @@ _THOROUGH_MENUS = ((1, 2, 1), (2, 1, 2), (3, 0, 2))
 
 
 class Escapes:
-    def __init__(self, space: Space, smaller: Term, larger: Term) -> None:
+    def __init__(self, space: Space, smaller: Term, larger: Term, written: Sequence[Term]) -> None:
+        """The sides to sample, which may be guesses at those that are `written`."""
+        self._written = written
         self._space, self._smaller, self._larger = space, smaller, larger
-        self._unsampled = repeat(True, 100 if space.budget.thorough else 8)  # paths beyond the reach of samples
         self._along = Evaluator(BALLS, {PATH.leaf: _PROBES})
 
     def menus(self, bases: Sequence[Point], fixed: frozenset[str]) -> Iterator[Sequence[Path]]:
@@ -69,7 +84,9 @@ class Escapes:
                 bounds.lo < 0 <= bounds.hi
             )
             alone = [premise for premise in conjuncts(self._space.premises) if premise.names == {name}]
-            ends = [end for end in map(tidy, boundaries(variable(name), alone)) if end is not ZERO]
+            crossings = (isolate(variable(name), a, b) for a, b in self._balances if (a + b).names == {name})
+            places = [*boundaries(variable(name), alone), *[place for place in crossings if place is not None][:2]]
+            ends = [end for end in map(tidy, places) if end is not ZERO]
             for end in dict.fromkeys([*ends, *[ONE] * (bounds.lo < 1 < bounds.hi)]):
                 moves += [end + 1 / PATH, end - 1 / PATH]
         return moves
@@ -91,7 +108,9 @@ class Escapes:
     @cached_property
     def _balances(self) -> list[tuple[Term, Term]]:
         pairs: list[tuple[Term, Term]] = []
-        for part in subterms(self._smaller, self._larger, stop=OPAQUE):
+        for part in subterms(*self._written, stop=OPAQUE):
+            if part.op in BIG_OPERATORS:
+                pairs += [(part.args[1], part.args[2])] * (part.args[2] is not INFINITY)
             if part.op in ("add", "Min", "Max"):
                 sizes = [x.args[0] if x.op == "neg" else x for x in (summands(part) if part.op == "add" else part.args)]
                 pairs += combinations(sizes, 2)
@@ -111,16 +130,20 @@ class Escapes:
             for name in self._space.free
         }
         late = Evaluator(BALLS, {name: column[:, -1] for name, column in columns.items()})
-        inside = np.flatnonzero(np.broadcast_to(late.holds(self._space.premises), len(paths)))
+        inside = np.flatnonzero(np.broadcast_to(~late.fails(self._space.premises), len(paths)))
         evaluator = Evaluator(BALLS, {name: column[inside] for name, column in columns.items()})
         logs = evaluator.value(call("log", self._smaller / self._larger))
         shape = len(inside), len(_PROBES)
-        always = np.broadcast_to(evaluator.holds(self._space.premises), shape).all(axis=1)
+        always = np.broadcast_to(~evaluator.fails(self._space.premises), shape).all(axis=1)
         return inside[always], np.broadcast_to(logs, shape)[always]
 
     def _outgrows(self, path: Path) -> bool | None:
         """Whether the ratio is unbounded, if its expansion tells. Samples miss the end of `t*exp(-t^(1/1000))`."""
         self._space.budget.remaining()
+        for premise in conjuncts(self._space.premises):
+            with suppress(Refused):
+                if not holds_eventually(substitute(premise, path)):
+                    return False
         with suppress(Refused):
             smaller, larger = (substitute(side, path) for side in (self._smaller, self._larger))
             return expansion(smaller).sign > 0 and expansion(smaller / larger).is_unbounded
@@ -129,7 +152,7 @@ class Escapes:
     def growing(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Term]]:
         """The paths on which the ratio seems unbounded, each with a term that it seems to outgrow."""
         self._space.budget.remaining()
-        unsampled = self._unsampled
+        unsampled = repeat(True, _MAX_UNSAMPLED)
         for k, (early, middle, late) in zip(*self._ratios(paths) if paths else ((), ()), strict=True):
             if not (middle - early).is_finite() and next(unsampled, False) and self._outgrows(paths[k]):
                 yield {name: _shortest(value) for name, value in paths[k].items()}, _SLOWEST

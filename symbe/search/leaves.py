@@ -31,7 +31,12 @@ class Leaves(Scope):
 
     def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
         """By arithmetic on these facts alone, without looking into the given atoms."""
-        return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort("smt"), atoms)
+        efforts = map(self.budget.effort, ("smt", "nlsat"))
+        return first(attempt(oracles.arithmetic, self.context, goal, given, effort, atoms) for effort in efforts)
+
+    def from_all(self, goal: Term, given: Sequence[Fact | None], atoms: Sequence[Term]) -> Fact | None:
+        """As `from_facts`, if each attempt gave its fact."""
+        return self.from_facts(goal, list(filter(None, given)), atoms) if all(given) else None
 
     def at_once(self, goal: Term) -> Fact | None:
         """By one quick call of an oracle."""
@@ -68,8 +73,9 @@ class Leaves(Scope):
     ) -> Fact | None:
         given = [*self.facts_on(goal), *lemmas]
         ways = [("nlsat", tangents or ()), ("smt", tangents)]
-        if tangents is None and not symbolic_exponents([goal]):
-            ways = [("linear", None), *ways[: 1 if self._scopes else 2]]
+        if tangents is None:
+            varies = any(part.op == "pow" and part.args[0].names and part.args[1].names for part in subterms(goal))
+            ways = [("linear", None), *ways[: 1 if self._scopes and not varies else 2]]
         efforts = ((self.budget.effort(engine), points) for engine, points in ways)
         return first(attempt(oracles.logarithms, self.context, goal, given, *effort, atoms) for effort in efforts)
 

@@ -17,6 +17,7 @@ from symbe.language.terms import TRUE, Term, conjuncts, names_in, number, substi
 from symbe.search.attempts import first
 from symbe.search.escapes import Escapes, Path
 from symbe.search.models import Point, Space, read_model
+from symbe.search.sums.guesses import guessed, has_big
 
 _START = 2**200  # "for all large t"
 _MAX_DEGREES = (1, 2, 4, 12, 100)
@@ -27,14 +28,16 @@ def find_path(space: Space) -> Certificate | None:
     if space.shape.outcomes > 1 and space.claim.sorts.is_random(space.claim.statement):
         return None
     sides = conjuncts(space.shape.flat(unfolded(space.claim.statement)))[0].args
-    smaller, larger = map(space.reduced, sides)
+    smaller, larger = (guessed(space.reduced(side)) for side in sides)
     exponents = names_in(symbolic_exponents([smaller, larger, space.premises]))
     fixed = space.claim.parameters.union(space.claim.sorts.constants)
     bases = _bases(space, smaller, exponents | fixed)
+    if any(map(has_big, sides)):  # no expansion tells a slow approach to a limit from slow growth
+        bases = [base for base in bases if all(value.denominator <= 10 for value in base.values())][:6]
     others = frozenset(space.free) - (smaller + larger).names  # it is simplest if these can stay as they are
     holds = dict.fromkeys([fixed | exponents | others, fixed | exponents])
     monomial = (_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
-    escapes = Escapes(space, smaller, larger)
+    escapes = Escapes(space, smaller, larger, [space.reduced(side) for side in sides])
     batches = chain([] if space.budget.thorough else map(list, monomial), escapes.menus(bases, fixed))
     growing = (found for batch in batches for found in islice(escapes.growing(batch), 2))
     return first(space.certify(path, Finding.REFUTED, _START, growth) for path, growth in islice(growing, _MAX_CHECKS))

@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 from symbe.kernel import asymptotics, axioms, facts, lemmas, oracles
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context
+from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import (
     BINDERS,
     ONE,
+    TRUE,
     ZERO,
     Indexed,
     Term,
     call,
     fresh_name,
     names_in,
+    negation,
     substitute,
     subterms,
     total,
@@ -26,9 +29,12 @@ from symbe.search import lifting
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
+from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
+from symbe.search.sums import goals
+from symbe.search.sums.guesses import is_explicit
 
 _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
 _DEEP = 4  # the sign of a deeper term is read off its normal form
@@ -44,8 +50,9 @@ class Prover(Leaves):
         super().__init__(context, budget)
         self._dominating = dominating
 
-    def settle(self) -> None:
-        """Use each conditional premise whose condition can be shown."""
+    def settle(self, *indices: Term) -> None:
+        """Use each conditional premise whose condition can be shown, and each `forall` at the given indices."""
+        self._instantiate(indices)
         waiting, self._waiting, stuck = self._waiting, [], []
         for implication in waiting:
             if condition := self.prove(implication.formula.args[0]):
@@ -56,6 +63,9 @@ class Prover(Leaves):
         progress, self._waiting = len(stuck) < len(waiting), self._waiting + stuck
         if progress and self._waiting:
             self.settle()
+
+    def universals(self) -> list[Fact]:
+        return [fact for formula, fact in self._known.items() if formula.op == "forall"]
 
     def _instantiate(self, indices: Sequence[Term]) -> None:
         for universal in [formula for formula in self._known if formula.op == "forall"]:
@@ -86,7 +96,7 @@ class Prover(Leaves):
 
     def prove_with(self, goal: Term, part: Fact) -> Fact | None:
         """Prove a conjunction of which one part is already shown."""
-        self._known[part.formula] = part
+        self.remember(part)
         return self.prove(goal)
 
     def _conjunction(self, goal: Term, shown: dict[Term, Fact]) -> Fact | None:
@@ -123,8 +133,7 @@ class Prover(Leaves):
 
     def supposing(self, condition: Term, goal: Term, name: Term | None = None, index: bool = False) -> Fact | None:
         inner = self.inner(condition, *[] if name is None else [name])
-        inner._instantiate([name] if index and name is not None else [])
-        inner.settle()
+        inner.settle(*[name] if index and name is not None else [])
         fact = inner.prove(goal) or (None if is_plain(goal) else inner._absurd(goal, condition))
         return fact and facts.discharge(condition, fact)
 
@@ -156,7 +165,7 @@ class Prover(Leaves):
 
     def _finite(self, moment: Term) -> Fact | None:
         if moment.op != "E":
-            return None
+            return self._by_sums(call("finite", moment)) if is_explicit(moment) else None
         known = [formula.args[0] for formula in self._known if formula.op == "finite" and formula.args[0].op == "E"]
         names = moment.names | names_in(self.bearing_on(moment.args[0]))
         similar = [other for other in known if other.names & names & self.context.sorts.random]
@@ -174,12 +183,15 @@ class Prover(Leaves):
     def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
         if self.context.growing:
             yield attempt(asymptotics.eventually, self.context, goal)
+            if attempt(asymptotics.eventually, self.context, negation(goal)):
+                return
         yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
         if self.budget.fuel:
             yield self._by_analysis(goal)
             inside = self._scopes or self._open or not self.budget.thorough
             if inside and not any(atom.op in OPAQUE for atom in atoms(goal)):
                 return
+            yield self._by_sums(goal) if goals.bigs_in(goal) else None
         yield from self._oracles(goal, self.bearing_on(goal))
         if self._depth < _MAX_DEPTH:
             for form in dict.fromkeys([goal, self._spelt_out(goal)]):
@@ -207,6 +219,19 @@ class Prover(Leaves):
         finally:
             self._open -= {goal}
 
+    def _by_sums(self, goal: Term) -> Fact | None:
+        if goal in self._open or not self.budget.fuel:
+            return None
+        if goal.op in ("or", "not", "implies"):
+            return self._by_parts(goal)
+        self._open |= {goal}
+        try:
+            return goals.prove(
+                self, goal, lambda names: order_of(Claim(TRUE, depends_on=tuple(sorted(names))), self, goal)
+            )
+        finally:
+            self._open -= {goal}
+
     def _by_parts(self, goal: Term) -> Fact | None:
         """One side of a disjunction, the opposite of a negated relation, or the end of an implication."""
         args = goal.args
@@ -216,7 +241,7 @@ class Prover(Leaves):
             args = (call(_OPPOSITES[args[0].op], *args[0].args[::-1]),)
         elif goal.op != "or":
             return None
-        part = first(self.prove(arg) for arg in args if self.cloud(goal).allows(arg))
+        part = first(self.prove(arg) for arg in args if goals.bigs_in(arg) or self.cloud(goal).allows(arg))
         return part and self.from_facts(goal, [part], ())
 
     def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:

@@ -83,13 +83,13 @@ def grouped(term: Term, is_key: Callable[[Term], object]) -> list[Term]:
     return list(map(total, groups.values()))
 
 
-def _powers(term: Term, exponent: Term) -> Iterator[tuple[Term, Term]]:
+def powers_of(term: Term, exponent: Term) -> Iterator[tuple[Term, Term]]:
     if term.op == "mul":
-        yield from (power for arg in term.args for power in _powers(arg, exponent))
+        yield from (power for arg in term.args for power in powers_of(arg, exponent))
     elif term.op == "div":
-        yield from (*_powers(term.args[0], exponent), *_powers(term.args[1], -exponent))
+        yield from (*powers_of(term.args[0], exponent), *powers_of(term.args[1], -exponent))
     elif term.op == "pow" and (term.args[0].op in ("pow", "exp") or term.args[0].rational is None):
-        yield from _powers(term.args[0], term.args[1] * exponent)
+        yield from powers_of(term.args[0], term.args[1] * exponent)
     elif term.op in ("pow", "exp"):
         yield term.args[0] if term.op == "pow" else _E, term.args[-1] * exponent
     elif term is not ONE:
@@ -103,7 +103,7 @@ def joined(normal: Term) -> Term:
     if normal.op in ("neg", "add"):
         return normal.with_args(map(joined, normal.args))
     exponents = defaultdict(list)
-    for base, exponent in _powers(normal, ONE):
+    for base, exponent in powers_of(normal, ONE):
         exponents[base].append(exponent)
     bases: dict[Term, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
     for base, parts in exponents.items():

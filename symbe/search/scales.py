@@ -3,15 +3,20 @@
 Whatever decays exponentially or grows logarithmically is then compared with a power by a tangent of slope `1/M^k`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ZERO, Term, call, number, subterms
-from symbe.search.prover import Prover
+from symbe.language.terms import ONE, ZERO, Term, call, number, subterms
 from symbe.search.relevance import is_transcendental
 from symbe.search.templates import parts_in_parameters
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
 
 _LEAST = 4
 
@@ -42,6 +47,12 @@ class Scale:
 
     def _size(self, term: Term) -> Term:
         return term if self._prover.at_once(term >= 0) else call("Abs", term)
+
+    @property
+    def margins(self) -> list[Term]:
+        """Small exponents: from each strict inequality between the parameters, and from all of them together."""
+        halves = [size / 2 for size in self._small]
+        return [ONE / _LEAST, *self._small[:3], *halves[:3], *[call("Min", *halves)] * (len(halves) > 1)]
 
     def powers(self) -> list[Term]:
         return [self._m, self._m**2, self._m**4]

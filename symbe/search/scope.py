@@ -82,8 +82,15 @@ class Scope:
         elif formula.op == "implies":
             self._waiting.append(fact)
 
-    def fresh(self, stem: str) -> Term:
-        return variable(fresh_name(stem, self._taken | names_in(self.context.hypotheses)))
+    def fresh(self, stem: str, *beside: Term) -> Term:
+        return variable(fresh_name(stem, self._taken | names_in([*self.context.hypotheses, *beside])))
+
+    def remember(self, fact: Fact) -> None:
+        """For a later goal that is this very formula."""
+        self._known[fact.formula] = fact
+
+    def recalled(self, formula: Term) -> Fact | None:
+        return self._known.get(formula)
 
     def tell(self, fact: Fact | None, words: str, because: Sequence[Fact | None] = ()) -> Fact | None:
         """Keep the start of a sentence about a fact, for the proof in words."""
@@ -111,5 +118,5 @@ class Scope:
     def facts_on(self, goal: Term) -> list[Fact]:
         return self._facts(self.near(goal))
 
-    def cloud(self, goal: Term) -> Cloud:
-        return cloud_of(goal, self.near(goal), self.context.sorts)
+    def cloud(self, goal: Term, held: frozenset[str] = frozenset()) -> Cloud:
+        return cloud_of(goal, self.near(goal), self.context.sorts, held)

@@ -16,7 +16,7 @@ from symbe.language.parser import parse
 from symbe.language.terms import FALSE, Term, call
 
 CONTEXT = context_of("x > 0", "random(X, N)", "vector(u)", "sequence(a)")
-SOURCES = sorted(Path(symbe.kernel.__file__).parent.glob("*.py"))
+SOURCES = sorted(Path(symbe.kernel.__file__).parent.rglob("*.py"))
 
 
 def given(text):

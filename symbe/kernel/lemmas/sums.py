@@ -106,8 +106,20 @@ SUMS = (
     Lemma("equal weights at most", "Sum(1/N, (i, a, b)) <= 1", ("b - a + 1 <= N", "0 <= N"), _DEFINITION),
     Lemma(
         "weights with a peak",
-        "Sum(Min((u(i)/s)^e, (s/u(i))^e)/u(i), (i, a, b)) <= 6/e",
-        ("0 < e <= 1", "0 < s", _DISTANCE),
+        "Sum(Min((u(i)/s)^e, (s/u(i))^e)/u(i), (i, a, b)) <= 2 + 4/e",
+        ("0 < e", "0 < s", _DISTANCE),
+        _INTEGRAL_TEST,
+    ),
+    Lemma(
+        "rising weights",
+        "Sum((u(i)/s)^e/u(i), (i, a, b)) <= 2 + 4/e",
+        ("0 < e", _DISTANCE, _each("u(i) <= s")),
+        _INTEGRAL_TEST,
+    ),
+    Lemma(
+        "falling weights",
+        "Sum((s/u(i))^e/u(i), (i, a, b)) <= 2 + 4/e",
+        ("0 < e", "0 < s", _DISTANCE, _each("s <= u(i)")),
         _INTEGRAL_TEST,
     ),
     Lemma(

@@ -1,0 +1,89 @@
+"""Rules for the integral of a nonnegative function: compare it with a derivative, or with a step function.
+
+Each takes facts about a fresh real `x`, so nothing may be random, as in `calculus`.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from symbe.kernel import intervals
+from symbe.kernel.box import box_of
+from symbe.kernel.calculus import continuous, derivative, smooth
+from symbe.kernel.facts import Fact, _derived, require, require_fresh, require_sort
+from symbe.kernel.meaning import defined
+from symbe.language.operators import REAL
+from symbe.language.terms import INFINITY, Term, all_of, both, call, instance, number, substitute, subterms
+
+
+def _ordered(integral: Term, op: str, first: Term, last: Term) -> Term:
+    """That `first` is above the lower limit and `last` below the upper, where those are finite."""
+    _, lo, hi = integral.args
+    return all_of([call(op, lo, first)] * (lo is not -INFINITY) + [call(op, last, hi)] * (hi is not INFINITY))
+
+
+def _require_real(integral: Term, x: Term, facts: Sequence[Fact], function: Term, *fixed: Term) -> None:
+    require(integral.op == "Integral" and x.op == "name", "this is not an integral and a variable")
+    _, lo, hi = integral.args
+    limits = [lo] * (lo is not -INFINITY) + [hi] * (hi is not INFINITY)
+    require(INFINITY not in subterms(*limits, *fixed, stop=("Sum", "Integral")), "a bound is infinite")
+    for fact in facts:
+        require_fresh(x.leaf, fact, integral, *fixed)
+    for term in (integral, function, *fixed):
+        require_sort(facts[0].context, term, REAL)
+        require(not facts[0].context.sorts.is_random(term), "the integral or a bound is random")
+
+
+def nonnegative(integral: Term, x: Term) -> Term:
+    return call("implies", _ordered(integral, "<", x, x), instance(integral, x) >= 0)
+
+
+def under_slope(integral: Term, x: Term, function: Term, factor: Term, low: Term, high: Term) -> Term:
+    """That the integrand is defined, and between 0 and a multiple of the derivative of a bounded function."""
+    f = instance(integral, x)
+    parts = [defined(f), smooth(function, x), f >= 0, f <= factor * derivative(function, x)]
+    return call("implies", _ordered(integral, "<", x, x), both(*parts, low <= function, function <= high))
+
+
+def at_most(integral: Term, x: Term, function: Term, factor: Term, low: Term, high: Term, fact: Fact) -> Fact:
+    _require_real(integral, x, [fact], function, factor, low, high)
+    require(fact.formula is under_slope(integral, x, function, factor, low, high), "the fact is about another bound")
+    _, lo, hi = integral.args
+    condition = both(*[lo <= hi] * (lo is not -INFINITY and hi is not INFINITY), factor >= 0, low <= high)
+    bound = both(call("finite", integral), integral >= 0, integral <= factor * (high - low))
+    return _derived(fact.context, call("implies", condition, bound), "comparison with a derivative", [fact])
+
+
+def over_slope(integral: Term, x: Term, function: Term, factor: Term, first: Term, last: Term) -> Term:
+    """That between two points, a multiple of the integrand is at least the derivative of a function."""
+    slope = derivative(function, x) <= factor * instance(integral, x)
+    return call("implies", both(first < x, x < last), both(smooth(function, x), slope))
+
+
+def at_least(
+    integral: Term, x: Term, function: Term, factor: Term, first: Term, last: Term, fact: Fact, sign: Fact
+) -> Fact:
+    _require_real(integral, x, [fact, sign], function, factor, first, last)
+    require(fact.formula is over_slope(integral, x, function, factor, first, last), "the fact is about another bound")
+    require(sign.formula is nonnegative(integral, x), "the integrand is not shown to be nonnegative")
+    ends = [_ordered(integral, "<=", first, last), first <= last, *[continuous(function, x, t) for t in (first, last)]]
+    start, end = (substitute(function, {x.leaf: t}) for t in (first, last))
+    formula = call("implies", both(call("finite", integral), factor >= 0, *ends), end - start <= factor * integral)
+    return _derived(fact.context, formula, "comparison with a derivative", [fact, sign])
+
+
+def above_steps(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> Fact:
+    """A lower Riemann sum over some of the range."""
+    points = [number(cut) for cut in sorted(set(cuts))]
+    require(len(points) > 1, "there is no step")
+    _require_real(integral, x, [sign], x)
+    require(sign.formula is nonnegative(integral, x), "the integrand is not shown to be nonnegative")
+    area = intervals.ZERO
+    for first, last in pairwise(points):
+        height = box_of((first <= x, x <= last), sign.context.sorts).range(instance(integral, x)).lo
+        area += intervals.point(
+            max(Fraction(0), Fraction(height)) * ((last - first).rational or 0) if height > 0 else 0
+        )
+    condition = both(call("finite", integral), _ordered(integral, "<=", points[0], points[-1]))
+    formula = call("implies", condition, number(Fraction(area.lo)) <= integral)
+    return _derived(sign.context, formula, "a Riemann sum", [sign])

@@ -1,0 +1,186 @@
+"""Bounds with the right constant: by telescoping, by an antiderivative, and for a product, through its logarithm."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from symbe.kernel import calculus, integrals
+from symbe.kernel.facts import Fact
+from symbe.kernel.meaning import defined
+from symbe.language.terms import INFINITY, ONE, ZERO, Indexed, Term, call, instance, substitute, variable
+from symbe.search.analysis import Analysis
+from symbe.search.attempts import attempt, unique
+from symbe.search.rearranging import joined, simplified, tidy
+from symbe.search.sums.comparing import for_each_term, summand
+from symbe.search.sums.primitives import antiderivative, antidifference, branches, exponents
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
+
+    Step = Callable[[Prover, Term, Term], Fact | None]  # proves the goal about the term at an index
+
+
+class Estimate(NamedTuple):
+    """A bound that is only proposed, and how to try to prove it."""
+
+    value: Term
+    proof: Callable[[], Fact | None]
+
+
+def ordered(smaller: Term, larger: Term, upper: bool) -> Term:
+    """The relation for an upper bound, and its reverse for a lower one."""
+    return smaller <= larger if upper else larger <= smaller
+
+
+class Estimates:
+    """Of a finite sum, a product or an integral, from above or from below. `claimed` is a bound to try as it is."""
+
+    def __init__(self, prover: Prover, big: Term, upper: bool, claimed: Term | None = None) -> None:
+        self._prover, self._big, self._upper, self._claimed = prover, big, upper, claimed
+        self._index, (self._f, self._lo, self._hi) = big.leaf, big.args
+
+    def __iter__(self) -> Iterator[Estimate]:
+        return {"Sum": self._of_sum, "Product": self._of_product, "Integral": self._of_integral}[self._big.op]()
+
+    def _at(self, term: Term, place: Term) -> Term:
+        return substitute(term, {self._index: place})
+
+    def _following(self) -> Iterator[tuple[Term, bool]]:
+        """The claimed bound as a function of one limit, if that is a name that nothing else has; and which limit."""
+        for limit, other, is_upper in ((self._hi, self._lo, True), (self._lo, self._hi, False)):
+            if self._claimed is not None and limit.op == "name" and limit.leaf not in (self._f + other).names:
+                if limit.leaf in self._claimed.names and self._index not in self._claimed.names:
+                    yield substitute(self._claimed, {limit.leaf: variable(self._index)}), is_upper
+
+    def _primitives(self, by_sympy: bool) -> list[Term]:
+        found = (antiderivative(branch, self._index, by_sympy) for branch in branches(self._f))
+        return [primitive for primitive in found if primitive is not None]
+
+    def _of_sum(self) -> Iterator[Estimate]:
+        i = variable(self._index)
+        for by_sympy in (False, True):
+            for primitive in self._primitives(by_sympy):
+                for shift in (ZERO, ONE):
+                    step = partial(self._integral_test, primitive, shift)
+                    yield from self._telescoping(self._at(primitive, tidy(i + shift)), step)
+            if by_sympy and (closed := antidifference(self._f, self._index)) is not None:
+                yield from self._telescoping(closed, None)
+            for bound, is_upper in () if by_sympy else self._following():
+                yield from self._telescoping(bound if is_upper else -self._at(bound, i + 1), None)
+        for end in (self._lo, self._hi):
+            yield from self._telescoping(self._at(self._f, end) * i, None)
+
+    def _telescoping(self, partial_sum: Term, step: Step | None) -> Iterator[Estimate]:
+        """With the first term inside the bound, and then apart from it."""
+        top = self._at(partial_sum, self._hi)
+        for apart in (False, True):
+            before = tidy(self._lo if apart else self._lo - 1)
+            rise = top - self._at(partial_sum, before)
+            value = self._at(self._f, self._lo) + rise if apart else rise
+            yield Estimate(value, partial(self._telescoped, partial_sum, step, before, apart, value))
+
+    def _telescoped(self, partial_sum: Term, step: Step | None, before: Term, apart: bool, value: Term) -> Fact | None:
+        prover, index, lo, hi = self._prover, self._index, self._lo, self._hi
+        start = tidy(lo + 1) if apart else lo
+        rest = self._big.with_args([self._f, start, hi])
+
+        def one_term(inner: Prover, i: Term) -> tuple[Term, Fact] | None:
+            goal = ordered(instance(rest, i), self._at(partial_sum, i) - self._at(partial_sum, i - 1), self._upper)
+            fact = (step(inner, i, goal) if step else inner.prove(goal)) if inner.cloud(goal).allows(goal) else None
+            return fact and (ONE, fact)
+
+        if not (prover.prove(before <= hi) and (steps := for_each_term(prover, rest, one_term))):
+            return None
+        name, values = f"telescoping from {'above' if self._upper else 'below'}", {"a": start, "b": hi, "c": before}
+        given = [prover.lemma(name, index, steps[1], f=summand(rest), G=Indexed(index, partial_sum), **values)]
+        given += [prover.lemma("first term", index, f=summand(rest), a=lo, b=hi, c=start)] if apart else []
+        opaque = [self._at(partial_sum, hi), self._at(partial_sum, before), self._at(self._f, lo)]
+        fact = prover.from_all(ordered(self._big, value, self._upper), given, opaque)
+        return prover.tell(
+            fact, f"{tidy(ordered(self._big, value, self._upper))}, as the bounds on its terms telescope", [steps[1]]
+        )
+
+    def _integral_test(self, primitive: Term, shift: Term, inner: Prover, i: Term, goal: Term) -> Fact | None:
+        """A term against the rise of the antiderivative over one unit, by the sign of a derivative."""
+        term, x = instance(self._big, i), inner.fresh("t", goal)
+        lo, hi = (substitute(tidy(variable(self._index) + shift), {self._index: end}) for end in (i - 1, i))
+        function = self._at(primitive, x) - term * x
+        function = function if self._upper else -function
+        slope = inner.for_each(x, calculus.rising(function, x, lo, hi, False))
+        order = slope and inner.applied(attempt(calculus.mean_value, function, x, lo, hi, False, slope))
+        fact = inner.from_all(goal, [order], [term, *[self._at(primitive, end) for end in (lo, hi)]])
+        return inner.tell(fact, f"{tidy(goal)}, by comparison with the integral over one unit")
+
+    def _of_product(self) -> Iterator[Estimate]:
+        for rate in unique(exponents(self._big, self._upper)):
+            total = Term("Sum", (rate, self._lo, self._hi), self._index)
+            for estimate in Estimates(self._prover, total, self._upper):
+                value = joined(simplified(call("exp", estimate.value)))
+                yield Estimate(value, partial(self._through_logarithm, total, estimate, value))
+
+    def _through_logarithm(self, total: Term, estimate: Estimate, value: Term) -> Fact | None:
+        prover, name = self._prover, f"a product {'below' if self._upper else 'above'} an exponential"
+        if (inside := estimate.proof()) is None:
+            return None
+        bound = prover.lemma(name, self._index, f=summand(self._big), g=summand(total), a=self._lo, b=self._hi)
+        raw, goal = call("exp", estimate.value), ordered(self._big, value, self._upper)
+        rough = bound and prover.by_logarithms(
+            ordered(self._big, raw, self._upper), (), [bound, inside], [estimate.value]
+        )
+        fact = prover.from_all(
+            goal, [rough, rough and Analysis(prover, raw <= value).rewritten(raw - value)], [raw, value]
+        )
+        words = f"{goal}, as each factor is {'at most' if self._upper else 'at least'} exp({total.args[0]})"
+        return prover.tell(fact, words, [inside])
+
+    def _of_integral(self) -> Iterator[Estimate]:
+        candidates = [bound if is_upper else -bound for bound, is_upper in self._following()]
+        for by_sympy in (False, True):
+            for primitive in (*self._primitives(by_sympy), *candidates * (not by_sympy)):
+                ends = [self._end_value(primitive, end) for end in (self._lo, self._hi)]
+                yield Estimate(ends[1] - ends[0], partial(self._by_primitive, primitive, *ends))
+
+    def _end_value(self, primitive: Term, end: Term) -> Term:
+        """A guess at the limit: where the primitive is not defined, that it vanishes."""
+        value = self._at(primitive, end)
+        is_defined = end not in (INFINITY, -INFINITY) and self._prover.cloud(value <= value).allows(defined(value))
+        return value if is_defined else ZERO
+
+    def _by_primitive(self, primitive: Term, low: Term, high: Term) -> Fact | None:
+        prover, big = self._prover, self._big
+        x = prover.fresh(self._index, big, primitive + low + high)
+        function = self._at(primitive, x)
+        if self._upper:
+            fact = prover.for_each(x, integrals.under_slope(big, x, function, ONE, low, high))
+            bound = fact and prover.applied(attempt(integrals.at_most, big, x, function, ONE, low, high, fact))
+        else:
+            bound = (
+                self._from_below(function, x, low, high)
+                if self._hi is INFINITY
+                else self._between(prover, function, x, self._hi)
+            )
+        fact = prover.from_all(ordered(big, high - low, self._upper), [bound], [low, high])
+        return prover.tell(
+            fact,
+            f"{tidy(ordered(big, high - low, self._upper))}, by comparison with the derivative of {tidy(function)}",
+        )
+
+    def _between(self, prover: Prover, function: Term, x: Term, last: Term) -> Fact | None:
+        arguments = self._big, x, function, ONE, self._lo, last
+        slope = prover.for_each(x, integrals.over_slope(*arguments))
+        sign = slope and prover.for_each(x, integrals.nonnegative(self._big, x))
+        return sign and prover.applied(attempt(integrals.at_least, *arguments, slope, sign))
+
+    def _from_below(self, function: Term, x: Term, low: Term, high: Term) -> Fact | None:
+        """Up to each far point `D` the integral is short by at most `1/sqrt(D)`, and so it is not short at all."""
+        prover, big = self._prover, self._big
+        far = prover.fresh("D", big, function + x)
+        condition, tail = call("and", self._lo <= far, far >= 2**20), substitute(function, {x.leaf: far})
+        inner = prover.inner(condition, far)
+        given = [self._between(inner, function, x, far), inner.prove(high - 1 / call("sqrt", far) <= tail)]
+        near = inner.from_all(high - low - 1 / call("sqrt", far) <= big, given, [low, high, tail])
+        choice = 2**20 + call("Abs", self._lo) + 4 / (high - low - big) ** 2
+        instance_ = near and attempt(facts.instantiate, facts.discharge(condition, near), far.leaf, choice)
+        return prover.from_all(high - low <= big, [instance_], [low, high])
