@@ -9,9 +9,10 @@ from symbe.kernel import intervals
 from symbe.kernel.intervals import INF, NONNEGATIVE, REALS, ZERO, Interval, hull, point
 from symbe.language.operators import OPERATORS
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, conjuncts, variable
+from symbe.language.terms import BIG_OPERATORS, Term, conjuncts, instance, number, subterms, variable
 
 _ROUNDS = 4  # of passing bounds from one premise to the next
+_MAX_TERMS = 256  # of a sum without variables that is added up
 
 
 @lru_cache(maxsize=256)
@@ -77,6 +78,8 @@ class Box:
                 return hull(ZERO, intervals.ONE) if truth is None else point(truth)
             case "E":  # what is known of a random term may hold on an event only
                 return hull(ZERO, self._without(self._sorts.is_random).range(term.args[0]))
+            case "Sum" if not term.names and (indices := _few_indices(term)) is not None:
+                return sum((self.range(instance(term, number(k))) for k in indices), ZERO)
             case "Sum":
                 inside = self._without(lambda known: term.leaf in known.names)
                 lo, hi = self.range(term.args[1]), self.range(term.args[2])
@@ -130,6 +133,13 @@ class Box:
         if op == "<":
             return True if gap.positive else False if gap.hi <= 0 else None
         return op == "==" if gap == ZERO else op == "!=" if gap.nonzero else None
+
+
+def _few_indices(big: Term) -> range | None:
+    lo, hi = big.args[1].rational, big.args[2].rational
+    if lo is None or hi is None or lo.denominator * hi.denominator > 1 or hi - lo >= _MAX_TERMS:
+        return None
+    return None if any(part.op in BIG_OPERATORS for part in subterms(big.args[0])) else range(int(lo), int(hi) + 1)
 
 
 def _opposite(answer: bool | None) -> bool | None:

@@ -13,11 +13,12 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbe.language.operators import OPERATORS
-from symbe.language.terms import Term
+from symbe.language.terms import BIG_OPERATORS, INFINITY, Term, subterms
 
 Array = Any
 LARGEST = "largest"  # for guesses alone: of pairs of a condition and a value, the largest value whose condition holds
-_MAX_TERMS = 12  # a longer sum is not evaluated
+_MAX_TERMS, _MAX_NESTED_TERMS = 48, 12  # a longer finite sum is not evaluated
+_NODE_GAP = 1 / 8
 _INDICES = range(-2, 9)  # where a `forall` is tried
 _PRECISION = 400  # bits
 
@@ -75,8 +76,8 @@ BALLS = Numbers(_BALL_LIBRARY, _ball, arb(2) ** (-_PRECISION // 2), _each(arb.ra
 class Evaluator:
     """Values are arrays, with nan where a term is undefined or out of reach."""
 
-    def __init__(self, numbers: Numbers, variables: Mapping[str, Array]) -> None:
-        self._numbers, self._variables = numbers, variables
+    def __init__(self, numbers: Numbers, variables: Mapping[str, Array], is_inside: bool = False) -> None:
+        self._numbers, self._variables, self._is_inside = numbers, variables, is_inside
         self._values: dict[Term, Array] = {}
         self._truths: dict[Term, tuple[Array, Array]] = {}
 
@@ -95,7 +96,7 @@ class Evaluator:
             return self._truth(formula)[1]
 
     def _at(self, index: str, value: Array) -> "Evaluator":
-        return Evaluator(self._numbers, {**self._variables, index: value})
+        return Evaluator(self._numbers, {**self._variables, index: value}, is_inside=True)
 
     def _computed(self, term: Term) -> Array:
         if term.rational is not None:
@@ -115,18 +116,41 @@ class Evaluator:
         if term.op == "Ind":
             true, false = self._truth(term.args[0])
             return np.where(true, one, np.where(false, 0 * one, np.nan * one))
-        if term.op not in ("Sum", "Product"):
+        if term.op not in BIG_OPERATORS:
             return np.nan * one
-        lo, hi = self.value(term.args[1]), self.value(term.args[2])
-        neutral = 0 * one if term.op == "Sum" else one
-        result = np.where(hi - lo < _MAX_TERMS, neutral, np.nan * one)
-        for step in range(_MAX_TERMS):
-            inside = (lo + step <= hi) & (hi - lo < _MAX_TERMS)
+        lo, hi = term.args[1:]
+        if term.op == "Integral" or hi is INFINITY:
+            return self._approximately(term) if self._numbers is FLOATS and term.op != "Product" else np.nan * one
+        return self._written_out(term, self.value(lo), self.value(hi))
+
+    def _written_out(self, big: Term, lo: Array, hi: Array) -> Array:
+        one = self._numbers.of(Fraction(1))
+        neutral = 0 * one if big.op == "Sum" else one
+        nested = self._is_inside or any(part.op in BIG_OPERATORS for part in subterms(big.args[0]))
+        limit = _MAX_NESTED_TERMS if nested or self._numbers is not FLOATS else _MAX_TERMS
+        result = np.where(hi - lo < limit, neutral, np.nan * one)
+        for step in range(limit):
+            inside = (lo + step <= hi) & (hi - lo < limit)
             if not np.any(inside):
                 break
-            summand = np.where(inside, self._at(term.leaf, lo + step).value(term.args[0]), neutral)
-            result = result + summand if term.op == "Sum" else result * summand
+            summand = np.where(inside, self._at(big.leaf, lo + step).value(big.args[0]), neutral)
+            result = result + summand if big.op == "Sum" else result * summand
         return result
+
+    def _approximately(self, big: Term) -> Array:
+        """An integral by the double exponential rule, and a series by its first terms and an integral."""
+        body, lo, hi = big.args
+        if self._is_inside or lo is -INFINITY:
+            return np.float64("nan")
+        start, head = self.value(lo), 0.0
+        if big.op == "Sum":
+            start, head = start + _MAX_NESTED_TERMS - 0.5, self._written_out(big, start, start + _MAX_NESTED_TERMS - 1)
+        for s in np.arange(-3, 3.01, _NODE_GAP):
+            x, slope = np.exp(np.pi * np.sinh(s)), _NODE_GAP * np.pi * np.cosh(s)
+            if hi is not INFINITY:
+                x, slope = (self.value(hi) - start) * x / (1 + x), slope / (1 + x)
+            head = head + np.nan_to_num(self._at(big.leaf, start + x).value(body), nan=0.0) * x * slope
+        return head
 
     def _truth(self, formula: Term) -> tuple[Array, Array]:
         """Where the formula seems true, and where it seems false."""
@@ -149,7 +173,7 @@ class Evaluator:
         if op == "implies":
             return _conjunction([self._truth(args[0]), self._truth(args[1])[::-1]])[::-1]
         if op == "finite":
-            return np.False_, np.False_
+            return np.asarray(abs(self.value(args[0])) < np.inf, bool), np.False_
         a = self.value(args[0])
         b = self._numbers.library.floor(a + 0.5) if op == "integer" else self.value(args[1])
         slack = self._numbers.tolerance * (abs(a) + abs(b))

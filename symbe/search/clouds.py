@@ -21,7 +21,8 @@ from symbe.numeric.sampling import SIMPLE_VALUES
 from symbe.search.isolating import solved_equations
 from symbe.search.relevance import atoms
 
-_DRAWS, _POINTS, _FEW = 1_200, 150, 32
+_DRAWS, _POINTS = 1_200, 150
+_NEAR_ENDS = (0, Fraction(1, 8)), (0, Fraction(-1, 8))
 _DISTANT, _HUGE = 25, 1e8  # logarithms
 _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
 _OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
@@ -50,7 +51,9 @@ def _candidates(bounds: Interval, integer: bool, held: bool) -> tuple[list[Fract
     values = sorted(simple_values(bounds, integer, [*_FINE, *_FAR]))
     if held:
         middle = intervals.middle(bounds) if bounds.lo == -bounds.hi or bounds.hi < 4 else max(bounds.lo, 0) + 1
-        values = sorted(sorted(values, key=lambda value: abs(value - middle))[:4])
+        ends = [end + step for end, steps in zip((bounds.lo, bounds.hi), _NEAR_ENDS, strict=True) for step in steps]
+        central = sorted(values, key=lambda value: abs(value - middle))[:2]
+        values = [value for value in values if value in central or value in ends]
     return values, np.array([BALLS.of(value) for value in values], object)
 
 
@@ -70,7 +73,7 @@ def _log(value: Any) -> float:
 class Cloud:
     """Each opaque term is a variable of its own, and a name that an equation fixes follows the others.
 
-    The `held` names stay near the middle of their ranges.
+    The `held` names keep to a few moderate values.
     """
 
     def __init__(
@@ -125,10 +128,10 @@ class Cloud:
         ]
         return np.any([np.isfinite(row) & (abs(row) > _DISTANT) for row in distances] or [[False] * len(self)], axis=0)
 
-    def spread(self, name: str, places: Sequence[Term], condition: Term) -> Cloud:
+    def spread(self, name: str, places: Sequence[Term], condition: Term, points: int) -> Cloud:
         """A few of the points, each with one more name at those of its places that meet the condition."""
         few = copy(self)
-        few._ranks = self._ranks[:_FEW]
+        few._ranks = self._ranks[:points]
         few._place()
         values = [np.broadcast_to(few._evaluator.value(few._renamed(place)), len(few)) for place in places]
         columns = {key: np.tile(column, len(places)) for key, column in few._columns.items()}

@@ -11,12 +11,13 @@ from symbe.kernel.meaning import defined, unfolded
 from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ONE, Term, both, call, number, replaced, subterms, total, variable
+from symbe.language.terms import ONE, Term, any_of, both, call, equal, number, replaced, subterms, total, variable
 from symbe.search import templates
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import first, unique
+from symbe.search.differences import mean_values
 from symbe.search.isolating import boundaries, turning_points
-from symbe.search.rearranging import factors_of, joined, simplified
+from symbe.search.rearranging import factors_of, joined, powers_of, simplified, tidy
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
 from symbe.search.sums.comparing import Order
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
 _BEYOND_MAGNITUDES = ("neg", "exp", "log", "floor", "ceiling", *OPAQUE)
+_WORTH_JOINING = 5  # subterms saved
 _SMALL = [number(2**power) for power in (0, 1, 2, 4, 10)]
 
 
@@ -46,10 +48,8 @@ def order_of(claim: Claim, prover: Prover, subject: Term) -> Order:
     """How the sums in a formula are to be compared, for a constant that depends on what the claim allows."""
 
     def compare(inner: Prover, smaller: Term, larger: Term) -> Found | None:
-        with inner.budget.plainly():
-            found = None if bigs_in(smaller <= larger) else first(Bound(claim, inner, smaller, larger).attempts())
-        with inner.budget.analysing():
-            return found or first(Bound(claim, inner, smaller, larger).attempts())
+        bound = Bound(claim, inner, smaller, larger)
+        return bound.by_kinks(compare) if bound.kink is not None else bound.by_orders_alone()
 
     return Order(compare, claim.parameters, Scale(claim, prover, *subject.args * (2 // len(subject.args))).margins)
 
@@ -92,18 +92,18 @@ class Bound:
         cheap = not (self._is_scalar and (self._has_logs or self._prover.budget.fuel))
         return cheap or self._prover.cloud(self._smaller <= self._larger).allows(self._with(constant))
 
-    def attempts(self) -> Iterator[Found | None]:
+    def attempts(self, calculus: bool = True) -> Iterator[Found | None]:
         if self._prover.budget.fuel and bigs_in(self._with(ONE)):
             yield self._term_by_term(Bound._by_sums)
             yield None if self._smaller.op == "add" and len(bigs_in(self._smaller)) > 1 else self._by_sums()
             return
         if self._prover.budget.fuel:
             subtracts = any(map(self._subtracts, subterms(self._smaller, self._larger)))
-            yield self._by_analysis() if subtracts else None
+            yield self._by_analysis() if subtracts and calculus else None
             yield self._by_ratio(Bound._by_calculus_of_orders)
             yield self._by_calculus_of_orders()
             yield self._term_by_term(Bound._by_calculus_of_orders)
-            yield None if subtracts else self._by_analysis()
+            yield self._by_analysis() if calculus and not subtracts else None
             return
         yield self._by_ratio(Bound._by_orders)
         yield self._by_orders()
@@ -112,6 +112,36 @@ class Bound:
             self._cancels and not (self._is_scalar and has_transcendental(self._with(ONE)))
         ):
             yield self._exactly()
+
+    def by_orders_alone(self) -> Found | None:
+        """For the terms of a sum. Calculus waits for the second round, as a wrong weight would waste it."""
+        with self._prover.budget.plainly():
+            found = None if bigs_in(self._with(ONE)) else first(self.attempts())
+        with self._prover.budget.analysing():
+            return found or first(self.attempts(calculus=self._prover.budget.thorough))
+
+    @property
+    def kink(self) -> Term | None:
+        """A `Min` that is a factor of the right side."""
+        return first(base for base, exponent in powers_of(self._larger, ONE) if base.op == "Min" and exponent is ONE)
+
+    def by_kinks(self, compare: Callable[[Prover, Term, Term], Found | None]) -> Found | None:
+        """Below each argument of that `Min`, in turn."""
+        prover, kink, parts = self._prover, ONE if self.kink is None else self.kink, []
+        branches = [replaced(self._larger, {kink: arg}) for arg in kink.args]
+        for branch in branches:
+            if (found := compare(prover, self._smaller, branch)) is None:
+                return None
+            parts.append(found)
+        constants, bounds = zip(*parts, strict=True)
+        constant = tidy(total(constants))
+        others = [base for base, _ in powers_of(self._larger, ONE) if base is not kink]
+        either = prover.from_facts(
+            any_of(equal(self._larger, branch) for branch in branches), [], [*kink.args, *others]
+        )
+        given = [either, *bounds, *[prover.prove(term >= 0) for term in (*constants, *branches)]]
+        fact = prover.from_all(self._with(constant), given, [self._smaller, self._larger, *branches, *constants])
+        return fact and prover.tell(fact, "", bounds) and (constant, fact)
 
     def _by_sums(self) -> Found | None:
         order = order_of(self._claim, self._prover, self._smaller <= self._larger)
@@ -133,6 +163,8 @@ class Bound:
         return first(templates.shrunk(template, attempt) for template in choices)
 
     def _by_orders(self) -> Found | None:
+        for fact in mean_values(self._prover, self._smaller, self._larger):
+            self._prover.learn(fact)
         found = self._by_logarithms() if self._has_logs else None
         return found or self._first(self._templates, self._prover.by_magnitudes)
 
@@ -140,7 +172,8 @@ class Bound:
         """With `q^i/q^m` as one power, so that the solver sees the difference of the exponents."""
         prover, quotient = self._prover, self._smaller / self._larger
         ratio = joined(quotient)
-        if _moving_powers(ratio, self._claim) >= _moving_powers(quotient, self._claim):
+        shorter = len(list(subterms(ratio))) + _WORTH_JOINING <= len(list(subterms(quotient)))
+        if not shorter and _moving_powers(ratio, self._claim) >= _moving_powers(quotient, self._claim):
             return None
         with prover.budget.analysing():
             given = [prover.at_once(self._larger > 0), Analysis(prover, ratio <= quotient).rewritten(quotient - ratio)]

@@ -23,7 +23,7 @@ from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
 from symbe.search.prover import Prover
 from symbe.search.recursions.proofs import Argument
-from symbe.search.recursions.refuting import find_sequence
+from symbe.search.recursions.refuting import find_sequence, solve_for_sequence
 from symbe.search.sums.goals import bigs_in
 
 DEFAULT_TIMEOUT = 5.0
@@ -99,18 +99,18 @@ class Search:
 
     def analytic_proof(self) -> Certificate | None:
         """With algebra and calculus, which cost more than a search for a witness."""
-        if certificate := self.proof_by_recursion():
-            return certificate
         with self.budget.analysing():
             return self.proof()
 
     def proof_by_recursion(self) -> Certificate | None:
-        if not self.claim.sorts.sequences:
-            return None
-        with self.budget.analysing():
-            definedness = self.prover.prove(defined(self.statement))
-        found = definedness and Argument(self.claim, self.prover).proof()
+        argument = Argument(self.claim, self.prover) if self.claim.sorts.sequences else None
+        definedness = self._definedness() if argument and argument.has_recursion else None
+        found = argument and definedness and argument.proof()
         return definedness and found and certify_proof(self.claim, [definedness, found[1]], found[0])
+
+    def by_sequences(self) -> Certificate | None:
+        """Induction costs less than a witness with unknown terms."""
+        return self.proof_by_recursion() or solve_for_sequence(self.claim, self.budget)
 
     def _definedness(self) -> Fact | None:
         with self.budget.analysing():
@@ -172,20 +172,22 @@ def _any_verdict(search: Search, *attempts: Callable[[], Certificate | None]) ->
 
 def in_doubt(search: Search) -> Iterator[Certificate | None]:
     """For a step that its named premises did not prove. Consistency is checked once for its whole result."""
-    yield from _any_verdict(search, search.refutation, search.proof, search.analytic_proof)
+    yield from _any_verdict(search, search.refutation, search.proof, search.by_sequences, search.analytic_proof)
 
 
 def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
     if search.has_model or search.model():
-        later = [search.refutation, search.analytic_proof]  # samples screen the proof of a sum, so that costs less
-        yield from _any_verdict(search, search.proof, *later[:: -1 if bigs_in(search.statement) else 1])
+        later = [search.refutation, search.by_sequences, search.analytic_proof]
+        screened = bigs_in(search.statement) and not search.claim.sorts.sequences  # by samples, so a proof costs less
+        yield from _any_verdict(search, search.proof, *later[:: -1 if screened else 1])
     else:
         yield search.contradiction()
 
 
 def proof_only(search: Search) -> Iterator[Certificate | None]:
     yield search.proof()
+    yield search.proof_by_recursion()
     yield search.analytic_proof() if search.budget.thorough else None
 
 

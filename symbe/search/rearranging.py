@@ -108,6 +108,8 @@ def joined(normal: Term) -> Term:
     bases: dict[Term, tuple[list[Term], list[Term]]] = defaultdict(lambda: ([], []))
     for base, parts in exponents.items():
         exponent = simplified(total(parts))
+        if base is _E:
+            exponent = min(exponent, total(summands(tidy(total(parts)))), key=lambda form: len(str(form)))
         if exponent is not ZERO:
             bases[unsigned(exponent)][exponent.op == "neg"].append(joined(base) if base.op == "add" else base)
     above: list[Term] = []

@@ -62,6 +62,7 @@ class Scale:
         m, levels = self._m, self._levels()
         yield m * 2, None
         yield m**2, None
+        yield m**8, None
         yield m**4, [level / m for level in levels]
         yield m ** (4 * m), []
         yield m ** (4 * m**2), [level / m**2 for level in levels]

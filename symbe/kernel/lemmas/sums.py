@@ -101,13 +101,19 @@ SUMS = (
         ("integer(a)", f"finite({_SERIES_SUM})", _FROM_A),
         _SERIES,
     ),
+    Lemma(
+        "the mean value theorem for a power",
+        "a*Min(x^(a - 1), y^(a - 1))*(x - y) <= X - Y <= a*Max(x^(a - 1), y^(a - 1))*(x - y)",
+        ("0 < y <= x", "0 < a", "X == x^a", "Y == y^a"),
+        "the mean value theorem",
+    ),
     # Weights of known total, to compare with.
     Lemma("equal weights", "Sum(1/N, (i, a, b)) == 1", (_RANGE, "a <= b", "N == b - a + 1"), _DEFINITION),
     Lemma("equal weights at most", "Sum(1/N, (i, a, b)) <= 1", ("b - a + 1 <= N", "0 <= N"), _DEFINITION),
     Lemma(
         "weights with a peak",
-        "Sum(Min((u(i)/s)^e, (s/u(i))^e)/u(i), (i, a, b)) <= 2 + 4/e",
-        ("0 < e", "0 < s", _DISTANCE),
+        "Sum(Min((u(i)/s)^d, (s/u(i))^e)/u(i), (i, a, b)) <= 2 + 2/d + 2/e",
+        ("0 < d", "0 < e", "0 < s", _DISTANCE),
         _INTEGRAL_TEST,
     ),
     Lemma(

@@ -32,7 +32,7 @@ from symbe.search.attempts import attempt, first
 from symbe.search.clouds import Cloud
 from symbe.search.rearranging import tidy, unsigned
 from symbe.search.sums import weights
-from symbe.search.sums.guesses import guessed
+from symbe.search.sums.guesses import guessed, has_big
 from symbe.search.sums.weights import Weight
 from symbe.search.templates import Found
 
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
 _LARGE, _GROWTH = 60.0, 0.7  # logarithms of the largest constant worth trying, and of its growth far out
-_TRIES = 3
+_TRIES, _POINTS = 3, 36
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,15 @@ class Order:
     parameters: frozenset[str]
     margins: Sequence[Term]
     is_exact: bool = False  # whether the constant must be 1
+
+
+def _largest(logs: Array) -> float:
+    return float(np.nan_to_num(logs, nan=-np.inf).max(initial=-_LARGE))
+
+
+def is_bounded(logs: Array, far: Array) -> bool:
+    """Whether a ratio, given by its logarithms, seems to be little larger far out than it is nearby."""
+    return _largest(logs) <= max(_largest(logs[~far]) + _GROWTH, 1)
 
 
 def summand(big: Term) -> Indexed:
@@ -94,7 +103,9 @@ class Comparison:
         op = "<=" if self._big.op == "Sum" else "<"
         limits = [call(op, self._lo, variable(self._index))] * (self._lo is not -INFINITY)
         limits += [call(op, variable(self._index), self._hi)] * (self._hi is not INFINITY)
-        spread = cloud.spread(self._index, places, call("and", *limits))
+        spread = cloud.spread(
+            self._index, places, call("and", *limits), _POINTS // (3 if has_big(self._big.args[0]) else 1)
+        )
         needed = spread.logs(f / self._target)
         matters, far = needed > -np.inf, spread.far_out(self._order.parameters)
         with np.errstate(all="ignore"):
@@ -111,10 +122,10 @@ class Comparison:
 
     def _score(self, excess: Array, far: Array) -> float:
         """The logarithm of the constant that is needed, coarsely; infinite if that seems to grow far out."""
-        near, anywhere = (np.nan_to_num(part, nan=-np.inf).max(initial=-_LARGE) for part in (excess[~far], excess))
+        anywhere = _largest(excess)
         if self._order.is_exact:
             return float(anywhere) if anywhere < 0 else np.inf
-        bounded = anywhere <= max(near + _GROWTH, 1) and (anywhere <= _LARGE or self._target is ONE)
+        bounded = is_bounded(excess, far) and (anywhere <= _LARGE or self._target is ONE)
         return float(np.round(max(anywhere, 2) / 2)) if bounded else np.inf
 
     def at_most(self) -> Found | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from symbe.kernel import calculus, integrals
+from symbe.kernel import calculus, facts, integrals
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined
 from symbe.language.terms import INFINITY, ONE, ZERO, Indexed, Term, call, instance, substitute, variable

@@ -14,9 +14,10 @@ from symbe.search.isolating import isolate
 from symbe.search.rearranging import tidy
 from symbe.search.relevance import atoms
 from symbe.search.sums import weights
-from symbe.search.sums.comparing import Comparison, Order, series_at_most, summand
+from symbe.search.sums.comparing import Comparison, Order, is_bounded, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
 from symbe.search.sums.guesses import guessed, is_explicit
+from symbe.search.sums.numbers import integral_at_least, series_at_least
 from symbe.search.templates import Found
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Fou
 
     def seems_bounded(a: Term, b: Term) -> bool:
         cloud = prover.cloud(guessed(a) <= guessed(b), order.parameters)
-        return cloud.allows(guessed(a) <= 1000 * guessed(b))
+        return is_bounded(cloud.logs(guessed(a) / guessed(b)), cloud.far_out(order.parameters))
 
     def by_estimates() -> Found | None:
         finite = big.op == "Integral" or is_finite_range(big)
@@ -107,7 +108,9 @@ def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Fou
         return by_estimates()
     comparison = Comparison(prover, order, big, target)
     found = comparison.at_most() if upper else comparison.at_least()
-    return (found and _carried_over(prover, order, smaller, larger, found)) or by_estimates()
+    if found or not prover.budget.thorough:
+        return found and _carried_over(prover, order, smaller, larger, found)
+    return by_estimates()
 
 
 def _carried_over(prover: Prover, order: Order, smaller: Term, larger: Term, found: Found) -> Found | None:
@@ -171,6 +174,8 @@ def _attempts(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], 
         comparison = Comparison(prover, exact, big, target / 2**16 if upper else target)
         found = comparison.at_most() if upper else comparison.at_least()
         yield with_premise(found and found[1])
+    if not (goal.names or upper or is_finite_range(big)) and big.op != "Product":
+        yield (integral_at_least if big.op == "Integral" else series_at_least)(prover, big, goal)
     if big.op == "Integral" or is_finite_range(big):
         found = _estimated(prover, big, smaller, larger, finish, seems_true)
         yield found and found[1]

@@ -1,8 +1,8 @@
 """A term of about the same size without sums, products or integrals, to sample in its place."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from symbe.language.terms import BIG_OPERATORS, Term, call, rewritten, substitute, subterms
+from symbe.language.terms import BIG_OPERATORS, TRUE, Term, call, rewritten, substitute, subterms
 from symbe.numeric.evaluation import LARGEST
 from symbe.search.sums import weights
 from symbe.search.sums.primitives import antiderivative, exponents
@@ -19,20 +19,20 @@ def is_explicit(big: Term) -> bool:
 
 @lru_cache(maxsize=1024)
 def guessed(term: Term) -> Term:
-    return rewritten(term, _guess) if has_big(term) else term
+    """Sums inside sums are guessed coarsely, as the terms of their guesses multiply."""
+    nested = any(part.op == "Sum" and any(x.op == "Sum" for x in subterms(part.args[0])) for part in subterms(term))
+    return rewritten(term, partial(_guess, coarse=nested)) if has_big(term) else term
 
 
-def _guess(node: Term) -> Term:
+def _guess(node: Term, coarse: bool) -> Term:
     if not is_explicit(node):
         return node
-    _, lo, hi = node.args
-    if node.op == "Product":
-        rate = next(exponents(node, upper=True))
-        primitive = antiderivative(rate, node.leaf)
-        if primitive is None:
-            return call("exp", _guess(Term("Sum", (rate, lo, hi), node.leaf)))
-        return call("exp", substitute(primitive, {node.leaf: hi + 1}) - substitute(primitive, {node.leaf: lo}))
-    parts = [
-        (weights.fits_range(node, weight), weights.worth(node, weight, node.args[0])) for weight in weights.below(node)
-    ]
-    return call(LARGEST, *[call("pair", *part) for part in parts])
+    body, lo, hi = node.args
+    if node.op != "Product":
+        pairs = [(weights.fits_range(node, w), weights.worth(node, w, body)) for w in weights.below(node, coarse)]
+        return call(LARGEST, *[call("pair", *pair) for pair in pairs])
+    rate = next(exponents(node, upper=True))
+    guesses = [_guess(Term("Sum", (rate, lo, hi), node.leaf), True)] if rate.op != "neg" else []
+    if (primitive := antiderivative(rate, node.leaf)) is not None:
+        guesses.append(substitute(primitive, {node.leaf: hi + 1}) - substitute(primitive, {node.leaf: lo}))
+    return call(LARGEST, *[call("pair", TRUE, call("exp", guess)) for guess in guesses])

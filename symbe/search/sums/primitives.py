@@ -16,7 +16,8 @@ def exponents(product: Term, upper: bool) -> Iterator[Term]:
     """Terms `g` with each factor below `exp(g)`, or above it. The simplest comes first."""
     factor = product.args[0]
     if factor.op == "add" or simplified(factor).op == "div":
-        yield joined(simplified(factor - 1 if upper else 1 - 1 / factor))
+        x = joined(simplified(factor - 1))
+        yield from [x] if upper else [x - joined(simplified(x**2)), joined(simplified(1 - 1 / factor))]
     yield joined(simplified(call("log", factor)))
 
 

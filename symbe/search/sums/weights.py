@@ -28,6 +28,8 @@ from symbe.search.attempts import unique
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import factors_of, joined, powers_of, simplified, summands, tidy, unsigned
 
+Values = Mapping[str, Term | Indexed]
+
 
 @dataclass(frozen=True)
 class Weight:
@@ -35,9 +37,9 @@ class Weight:
 
     density: Term
     lemma: str = ""
-    values: Mapping[str, Term | Indexed] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
     primitive: Term = ZERO
-    ends: tuple[Term, Term] = (ZERO, ONE)  # bounds on the primitive; or for a lower bound, the part of the range
+    ends: tuple[Term, Term] = (ZERO, ONE)  # for a lower bound, the part of the range that it lives on
 
 
 def _short(term: Term) -> Term:
@@ -61,8 +63,12 @@ def landmarks(big: Term) -> tuple[list[Term], list[Term]]:
                 changes += [isolate(i, *map(unsigned, pair)) for pair in pairs if i.leaf in (pair[0] + pair[1]).names]
             elif part.op == "exp":
                 changes.append(isolate(i, part.args[0], -ONE))
-    found = ([joined(simplified(x)) for x in places if x is not None and x.names] for places in (kinks, changes))
-    return tuple(list(unique(places))[:3] for places in found)  # type: ignore[return-value]
+    found = (
+        [joined(simplified(x)) for x in places if x is not None and (x.names or places is kinks)]
+        for places in (kinks, changes)
+    )
+    kinked, changing = (list(unique(places))[:3] for places in found)
+    return kinked, changing
 
 
 def decay_lengths(big: Term, place: Term) -> Iterator[Term]:
@@ -77,17 +83,27 @@ def decay_lengths(big: Term, place: Term) -> Iterator[Term]:
                     yield ONE + 1 / call("Abs", rate)
 
 
-def _peak(u: Term, scale: Term, e: Term, least: Term, most: Term) -> tuple[Term, str]:
-    rising, falling = (u / scale) ** e, (scale / u) ** e
-    if scale in (least, most):
-        return (falling / u, "falling weights") if scale is least else (rising / u, "rising weights")
-    return call("Min", rising, falling) / u, "weights with a peak"
+def _peaks(u: Term, scale: Term, e: Term, least: Term, most: Term, values: Values) -> Iterator[Weight]:
+    """Weights that rise up to `scale`, and then fall."""
+    values, falling = {**values, "s": scale, "e": e}, (scale / u) ** e
+    if scale is least:
+        yield Weight(falling / u, "falling weights", values)
+    elif scale is most:
+        yield Weight((u / scale) ** e / u, "rising weights", values)
+    else:
+        for d in unique([ONE, e]):
+            yield Weight(call("Min", (u / scale) ** d, falling) / u, "weights with a peak", {**values, "d": d})
+
+
+def _excess(big: Term, u: Term) -> Term:
+    """By how much the summand's own power of `u` exceeds -1."""
+    own = [exponent for base, exponent in powers_of(big.args[0], ONE) if simplified(base - u) is ZERO]
+    return joined(simplified(total([ONE, *own])))
 
 
 def _steepness(big: Term, u: Term, margins: Sequence[Term]) -> list[Term]:
-    """Exponents to try for a weight in `u`: a plain one, by how much the summand's own differs from -1, and `margins`."""
-    own = [exponent for base, exponent in powers_of(big.args[0], ONE) if simplified(base - u) is ZERO]
-    gap = joined(simplified(total([ONE, *own])))
+    """Exponents to try for a weight in `u`."""
+    gap = _excess(big, u)
     gaps = [gap, joined(simplified(-gap))] if gap.names and big.leaf not in gap.names else []
     return [ONE / 2, *gaps, *[gap / 2 for gap in gaps], *margins]
 
@@ -99,21 +115,22 @@ def above_sum(big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], b
     count = _short(hi - lo + 1)
     yield Weight(1 / count, "equal weights at most", {"N": count})
     views = [(ONE, i, lo, hi), (lo, _short(i - lo + 1), ONE, count), (hi, _short(hi - i + 1), ONE, count)]
-    views += [(kink, call("Abs", i - kink) + 1, ONE, count) for kink in kinks]
+    centres = [*kinks, *[x for x in changes if x.op != "name" and "log" in [part.op for part in subterms(x)]]]
+    views += [(centre, call("Abs", i - centre) + 1, ONE, count) for centre in centres]
     for centre, u, least, most in unique(views):
         values: dict[str, Term | Indexed] = {"c": centre, "u": Indexed(i.leaf, u)}
         powers = filter(is_allowed, _steepness(big, u, margins))
         shapes = [(scale, power) for power in powers for scale in (least, most, *changes * (u is i))]
         shapes += [(length, ONE) for length in decay_lengths(big, centre) if u is not i or lo is ONE]
         for scale, power in unique(shapes):
-            yield Weight(*_peak(u, scale, power, least, most), values | {"s": scale, "e": power})
+            yield from _peaks(u, scale, power, least, most, values)
         yield Weight(1 / (u * log(2 * most / least)), "harmonic weights", values | {"r": least, "s": most})
         for power in [call("Min", 1, margin) for margin in margins] if u is i else ():
             yield Weight(1 / (u * log(2 * u) ** (1 + power)), "logarithmic weights", values | {"e": power})
 
 
-def below_sum(big: Term) -> Iterator[Weight]:
-    """Each lives on a part of the range."""
+def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
+    """Each lives on a part of the range. If `coarse`, only the few that most often count are given."""
     i, (_, lo, hi) = variable(big.leaf), big.args
     kinks, changes = landmarks(big)
     middle = call("floor", (lo + hi) / 2)
@@ -121,20 +138,25 @@ def below_sum(big: Term) -> Iterator[Weight]:
     blocks += [(place, place + call("floor", length)) for place in (lo, *kinks) for length in decay_lengths(big, place)]
     blocks += [(call("ceiling", x), k * call("ceiling", x)) for x in changes for k in (ONE, TWO)]
     spans = [(lo, call("ceiling", x)) for x in changes]
+    if (gap := _excess(big, i)).names and hi is INFINITY:  # a power that is nearly -1 acts like it for this long
+        spans.append((lo, lo * call("ceiling", call("exp", 1 / call("Abs", gap)))))
     if hi is not INFINITY:
         blocks += [(hi, hi), (lo, hi), (call("ceiling", (lo + hi) / 2), hi)]
         blocks += [(hi - call("floor", length), hi) for length in decay_lengths(big, hi)]
         spans += [(lo, hi), (lo, middle), (call("ceiling", call("sqrt", hi)), hi), *[(kink, hi) for kink in kinks]]
+    if coarse and hi is not INFINITY:
+        scaled = [(x, call("Min", hi, x + call("floor", y))) for x in kinks or [lo] for y in decay_lengths(big, x)]
+        blocks, spans = [(lo, lo), (hi, hi), (lo, middle), *scaled], [((kinks or [lo])[0], hi)]
     for first, last in unique((_short(a), _short(b)) for a, b in blocks):
         count = _short(last - first + 1)
         yield Weight(1 / count, "equal weights", {"N": count}, ends=(first, last))
     harmonic = [(span, i, span[0]) for span in spans] + [(span, i - span[0] + 1, ONE) for span in spans]
-    harmonic += [((first, hi), hi - i + 1, ONE) for first in (lo, middle) if hi is not INFINITY]
+    harmonic += [((first, hi), hi - i + 1, ONE) for first in (lo, middle) if hi is not INFINITY and not coarse]
     for (first, last), u, least in unique((span, _short(u), least) for span, u, least in harmonic):
         beyond = _short(least + last - first + 1)
         values: dict[str, Term | Indexed] = {"u": Indexed(i.leaf, u), "r": least, "s": beyond}
         yield Weight(1 / (u * log(beyond / least)), "harmonic weights at least", values, ends=(first, last))
-    if hi is not INFINITY:
+    if hi is not INFINITY and not coarse:
         density = 1 / (i * log(i) * log(log(hi + 1) / log(lo)))
         yield Weight(density, "doubly logarithmic weights at least", ends=(lo, hi))
 
@@ -172,6 +194,9 @@ def below_integral(big: Term) -> Iterator[Weight]:
     blocks = [(start, start + 1), (start + 1, start + 2), (start, 2 * start), *[(x / 2, x) for x in changes]]
     blocks += [(start + (x - 1) / 2, start + (x - 1)) for x in decay_lengths(big, start)]
     spans = [(first, x) for x in changes for first in (start, ONE)]
+    if (gap := _excess(big, t)).names:
+        stretch = call("exp", 1 / call("Abs", gap))
+        spans.append((start, start * stretch) if hi is INFINITY else (hi / stretch, hi))
     if hi is not INFINITY:
         blocks += [(start + (hi - start) / 4, start + (hi - start) / 2), (hi - 1, hi)]
         spans += [(start, hi), (ONE, hi)]
@@ -181,8 +206,8 @@ def below_integral(big: Term) -> Iterator[Weight]:
         yield Weight(1 / (t * log(last / first)), primitive=log(t) / log(last / first), ends=(first, last))
 
 
-def below(big: Term) -> list[Weight]:
-    return list(below_sum(big) if big.op == "Sum" else below_integral(big))
+def below(big: Term, coarse: bool = False) -> list[Weight]:
+    return list(below_sum(big, coarse) if big.op == "Sum" else below_integral(big))
 
 
 def fits_range(big: Term, weight: Weight) -> Term:
