@@ -29,6 +29,7 @@ def _summed(hi: str) -> tuple[str, ...]:
 
 
 RECURSIONS = (
+    Lemma("summing", "x(n) <= x(m) + Sum(f(i), (i, l, n))", (*_STEPS, _each("x(i) <= x(i - 1) + f(i)")), _INDUCTION),
     Lemma(
         "unrolling",
         "x(n) <= Product(g(i), (i, l, n))*x(m) + Sum(f(i)*Product(g(j), (j, i + 1, n)), (i, l, n))",
@@ -42,9 +43,9 @@ RECURSIONS = (
         _INDUCTION,
     ),
     Lemma(
-        "unrolling with a fixed error",
-        "x(n) <= r^(n - m)*x(m) + b*(1 - r^(n - m))/(1 - r)",
-        (*_STEPS, "0 <= r", "r != 1 or b <= 0", _each("x(i) <= r*x(i - 1) + b")),
+        "comparison with a solution",
+        "x(n) <= w(n) + r^(n - m)*(x(m) - w(m))",
+        (*_STEPS, "0 <= r", _each("x(i) <= r*x(i - 1) + f(i)"), _each("r*w(i - 1) + f(i) <= w(i)")),
         _INDUCTION,
     ),
     Lemma(

@@ -103,22 +103,29 @@ class Fitting:
 
     def estimates(self, goal: Term) -> Iterator[Fact]:
         recursion = self._recursion
-        index = next((atom.leaf for atom in opaque(goal) if atom.op == "Sum"), "i")
         if recursion.linear:
-            yield from self._linear(*recursion.linear, index)
+            yield from self._linear(*recursion.linear, goal)
         elif recursion.earlier == [recursion.previous] and recursion.step is not None:
             yield from self._decay(replaced(recursion.previous - recursion.step, {recursion.previous: _Y}))
         elif not recursion.earlier:
             yield from self._summed()
 
-    def _linear(self, factor: Term, rest: Term, index: str) -> Iterator[Fact]:
-        if K.leaf not in (factor + rest).names:
-            yield from self._applied("unrolling with a fixed error", r=factor, b=rest)
-        if K.leaf not in factor.names and K.leaf in rest.names:
-            yield from self._applied("unrolling at a fixed rate", index, r=factor, f=rest)
-        elif K.leaf in factor.names:
-            yield from self._chung(factor, rest)
-            for weight, excess in self._weights(factor):
+    def _linear(self, factor: Term, rest: Term, goal: Term) -> Iterator[Fact]:
+        index = next((atom.leaf for atom in opaque(goal) if atom.op == "Sum"), "i")
+        if factor is ONE:
+            yield from self._applied("summing", index, f=rest)
+        elif K.leaf not in (factor + rest).names:
+            floor = ZERO if rest is ZERO else neat(rest / (ONE - factor))
+            yield from self._applied("comparison with a solution", r=factor, f=rest, w=floor)
+        else:
+            yield from (by_chung := list(self._chung(factor, rest)))
+            if K.leaf not in factor.names:
+                if K.leaf not in (ratio := neat(rest / at(rest, K - 1))).names and ratio is not neat(factor):
+                    solution = rest * neat(ratio / (ratio - factor))
+                    yield from self._applied("comparison with a solution", r=factor, f=rest, w=solution)
+                yield from self._applied("unrolling at a fixed rate", index, r=factor, f=rest)
+                return
+            for weight, excess in () if by_chung else self._weights(factor):
                 yield from self._applied("variation of constants", index, g=factor, f=rest, w=weight, e=excess)
             yield from self._applied("unrolling", index, g=factor, f=rest)
 
@@ -128,15 +135,15 @@ class Fitting:
         growth = _as_power(excess)
         if growth and growth.decay is ONE and self._holds(growth.scale > 0):
             yield (K + growth.shift + 1 + growth.scale) ** growth.scale, growth.scale**2 / (K + growth.shift) ** 2
-        yield ONE, total(part for part in summands(factor) if part is not ONE and part.op != "neg")
-        yield ONE, excess
+        gains = total(part for part in summands(factor) if part is not ONE and part.op != "neg")
+        yield ONE, gains if ONE in summands(factor) else excess
 
     def _chung(self, factor: Term, rest: Term) -> Iterator[Fact]:
         step = _as_power(neat(1 - factor))
         noises = [noise for part in summands(rest) if part is not ZERO and (noise := _as_power(part))]
         if step is None or (rest is not ZERO and len(noises) < len(summands(rest))):
             return
-        c, s, a = step
+        c, s, a = step._replace(shift=noises[0].shift) if step.decay is ZERO else step
         rates = [noise.decay for noise in noises] or [neat(a + c + 1)]
         q = next((rate for rate in rates if all(self._holds(rate <= other) for other in rates)), call("Min", *rates))
         scales = [

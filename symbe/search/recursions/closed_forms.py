@@ -11,7 +11,7 @@ from symbe.kernel.asymptotics import expansion
 from symbe.kernel.facts import Refused
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, PATH, Witness
-from symbe.language.terms import Term, all_of, call, conjuncts, forall, number, product, substitute, variable
+from symbe.language.terms import Term, all_of, bits, call, conjuncts, forall, number, product, substitute, variable
 from symbe.numeric.evaluation import Array
 from symbe.search.attempts import first
 from symbe.search.rearranging import tidy
@@ -25,6 +25,7 @@ _SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16")))
 _INDICES = (*range(-2, 11), 16, 32, 100, 10**3, 10**4, 10**6)
 _PROBES = (32.0, 128.0, 512.0)
 _POINTS, _CHECKS = 120, 4
+_MODERATE = 3  # bits. With a tiny coefficient, a formula leaves the recursion only beyond the sampled indices
 
 
 def _power(base: Term, exponent: Fraction) -> Term:
@@ -62,7 +63,8 @@ class ClosedForms:
         starts = {term_name(name, k).leaf for name in setting.recursions for k in setting.free_indices(name)}
         held = [name for name in space.free if name not in self._moving and (self._is_exact or name not in starts)]
         points = {tuple(point[name] for name in held): point for point in islice(space.sampled(space.premises), 600)}
-        self._points = [self._values(point) for point in islice(points.values(), _POINTS)]
+        moderate = [point for key, point in points.items() if all(bits(value) <= _MODERATE for value in key)]
+        self._points = [self._values(point) for point in islice(moderate or points.values(), _POINTS)]
         probes = [Tracing({PATH.leaf: np.float64(t)}, {}) for t in _PROBES]
         self._columns = [
             {name: np.array([probe.value(values[name]) for values in self._points]) for name in space.claim.names}

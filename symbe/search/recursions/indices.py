@@ -38,7 +38,8 @@ def _folded(node: Term) -> Term:
         return node if value is None else number(value)
     if node.rational is not None:
         return number(node.rational)
-    return plus(node, 0) if node.op == "add" and sum(x.rational is not None for x in summands(node)) > 1 else node
+    numbers = [part.rational for part in summands(node) if part.rational is not None]
+    return plus(node, 0) if node.op == "add" and (numbers[1:] or 0 in numbers) else node
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Prove a `forall`: at each index alone, or from its first cases and its step."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from symbe.kernel import equality, facts, induction
 from symbe.kernel.facts import Fact
@@ -43,19 +44,18 @@ class Induction:
         self._condition, self._goal = induction.inductive_step(universal, self._k).args
         self._inner = prover.inner(self._condition, self._k)
         self._earlier = facts.part(facts.assume(prover.context, self._condition), self._condition.args[1])
-        self._cases: list[Fact] = []
+        self.step_fails = False  # though it had the earlier cases, so that another start will not help
 
     def proof(self) -> Fact | None:
         least = lower_limit(self._condition.args[0], self._k)
-        if least is None:
+        if least is None or (start := self._first_case(least)) is None:
             return None
         needed = self._cases_needed(least)
-        for count in range(1, needed + _EXTRA_CASES + 1):
-            if (case := self._first_case(plus(least, count - 1))) is None:
-                return None
-            self._cases.append(case)
-            if count >= needed and (step := self._step(plus(least, count))):
-                return self._concluded([*self._cases, step])
+        for count in (needed, needed + _EXTRA_CASES):
+            if step := self._step(plus(least, count)):
+                self.step_fails = False
+                cases = list(takewhile(bool, (self._first_case(plus(least, k)) for k in range(1, count))))
+                return self._concluded([start, *filter(None, cases), step])
         return None
 
     def _cases_needed(self, least: Term) -> int:
@@ -105,6 +105,7 @@ class Induction:
             knowledge = Knowledge(inner, without=self._earlier.formula)
             bounds = knowledge.back_from(goal, 1, self._k)
             hypotheses = self._hypotheses(inner, bounds)
+            self.step_fails = bool(hypotheses)
             return Step(knowledge, goal, [*bounds, *hypotheses]).proof() if hypotheses else None
 
         fact = self._case(start <= self._k, lambda inner: as_plain(inner, self._goal, lambda goal: shown(inner, goal)))

@@ -30,6 +30,11 @@ def opaque(*formulas: Term) -> list[Term]:
     return list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula) if atom.op != "name"))
 
 
+def _is_short(big: Term) -> bool:
+    length = offset(big.args[2], big.args[1])
+    return length is not None and length < _SHORT
+
+
 class Knowledge:
     """A scope, with its premises that are a `forall`. `recursive` ones lead from a term to earlier terms."""
 
@@ -41,6 +46,7 @@ class Knowledge:
         self._recursive = [fact for fact in universals if fact.formula in leading]
         self._pointwise = [fact for fact in universals if fact.formula not in leading]
         self._instances: dict[tuple[Fact, Term], list[Fact]] = {}
+        self._lemmas: dict[tuple[str, Term], list[Fact]] = {}
 
     def instances(self, universal: Fact, index: Term) -> list[Fact]:
         if (universal, index) not in self._instances:
@@ -58,20 +64,23 @@ class Knowledge:
             if index is not None and (pattern, plus(variable(formula.leaf), shift)) in reads:
                 yield from self.instances(universal, plus(index, -shift))
 
-    def _last_term(self, big: Term) -> Iterator[Fact]:
-        """A sum or product without its last term, or its value if it has none."""
-        _, lo, hi = big.args
-        kind, values = big.op == "Sum", {"f": Indexed(big.leaf, big.args[0]), "a": lo, "b": hi}
-        if (offset(hi, lo) or 0) < 0:
-            fact = self.prover.lemma("empty sum" if kind else "empty product", big.leaf, **values)  # type: ignore[arg-type]
-        else:
-            fact = self.prover.lemma("last term" if kind else "last factor", big.leaf, **values, c=plus(hi, -1))  # type: ignore[arg-type]
-        yield from [respelt(self.prover, fact)] if fact else []
+    def _lemma(self, name: str, big: Term, **more: Term) -> list[Fact]:
+        if (name, big) not in self._lemmas:
+            body, lo, hi = big.args
+            fact = self.prover.lemma(name, big.leaf, f=Indexed(big.leaf, body), a=lo, b=hi, **more)
+            self._lemmas[name, big] = [respelt(self.prover, fact)] if fact else []
+        return self._lemmas[name, big]
 
-    def _sign(self, big: Term) -> Iterator[Fact]:
-        body, lo, hi = big.args
-        name = "nonnegative terms" if big.op == "Sum" else "nonnegative factors"
-        yield from filter(None, [self.prover.lemma(name, big.leaf, f=Indexed(big.leaf, body), a=lo, b=hi)])
+    def _last_term(self, big: Term) -> list[Fact]:
+        """A sum or product without its last term, or its value if it has none."""
+        if (offset(big.args[2], big.args[1]) or 0) < 0:
+            return self._lemma(f"empty {big.op.lower()}", big)
+        return self._lemma("last term" if big.op == "Sum" else "last factor", big, c=plus(big.args[2], -1))
+
+    def _sign(self, big: Term) -> list[Fact]:
+        with self.prover.budget.quickly():
+            name = "nonnegative terms" if big.op == "Sum" else "nonnegative factors"
+            return [] if _is_short(big) else self._lemma(name, big)
 
     def back_from(self, goal: Term, steps: int, moving: Term | None = None) -> list[Fact]:
         """The recursions for so many steps, latest first. Short sums lose their terms, as do those up to `moving`."""
@@ -83,10 +92,9 @@ class Knowledge:
                 continue
             seen.add(atom)
             if is_finite_range(atom):
-                length = offset(atom.args[2], atom.args[1])
-                short = length is not None and length < _SHORT
+                short = _is_short(atom)
                 ends_there = moving is not None and left == steps and moving.leaf in atom.args[2].names
-                new, left = list(self._last_term(atom)) if short or ends_there else [], left + short
+                new, left = self._last_term(atom) if short or ends_there else [], left + short
             else:
                 new = list(self._about(atom, self._recursive)) if left > 0 else []
             for fact in new:

@@ -1,7 +1,9 @@
 """The order in which the methods for a claim about a recursion are tried."""
 
 from collections.abc import Iterator
+from itertools import product as cartesian
 
+from symbe.kernel import oracles
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import unfolded
 from symbe.kernel.verdicts import conclusion
@@ -9,6 +11,7 @@ from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import (
     ONE,
+    ZERO,
     Term,
     both,
     call,
@@ -22,7 +25,7 @@ from symbe.language.terms import (
     subterms,
     variable,
 )
-from symbe.search.attempts import first, unique
+from symbe.search.attempts import attempt, first, unique
 from symbe.search.constants import Bound
 from symbe.search.prover import Prover
 from symbe.search.rearranging import tidy
@@ -31,11 +34,12 @@ from symbe.search.recursions.classical import estimates
 from symbe.search.recursions.indices import as_plain, instance_at, offset, plain, plus
 from symbe.search.recursions.induction import Induction
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
-from symbe.search.recursions.reading import K, index_of, lower_limit, pattern_of
+from symbe.search.recursions.reading import K, at, index_of, lower_limit, pattern_of
 from symbe.search.recursions.steps import Named, Step, from_premises
 from symbe.search.templates import Found
 
 _CONSTANTS = [number(2**power) for power in (0, 1, 2, 4, 8)]
+_WITH_SLACK = ((2, 1), (4, 1), (4, 2), (16, 8), (256, 64))
 _MAX_STEPS = 12  # back from an index that is a number
 
 
@@ -45,12 +49,11 @@ class Argument:
     def __init__(self, claim: Claim, prover: Prover) -> None:
         self._claim, self._prover, self._knowledge = claim, prover, Knowledge(prover)
         self._sequences = claim.sorts.sequences
+        self.has_recursion = bool(self._knowledge.recursions)
 
     def proof(self) -> tuple[Term | None, Fact] | None:
         """The constant, if the claim has one, and the kernel's `conclusion` with it."""
         statement, prover = unfolded(self._claim.statement), self._prover
-        if not self._knowledge.recursions:
-            return None
         if not self._claim.is_order:
             fact = as_plain(prover, statement, lambda goal: first(self._exact(goal)))
             return (None, fact) if fact else None
@@ -69,40 +72,61 @@ class Argument:
         if not self._counters(goal):
             yield from_premises(self._knowledge, goal, _MAX_STEPS)
             return
-        yield self._by_induction(goal)
         for n in self._counters(goal):
             yield from (self._from(goal, invariant) for invariant in self._telescoped(goal, n))
+        yield self._by_induction(goal)
         for estimate in estimates(self._knowledge, goal) if goal.op in ("<=", "<") else ():
             yield self._from(goal, estimate)
+        yield from (self._through(goal, stronger) for stronger in self._with_potential(goal))
         yield from_premises(self._knowledge, goal)
 
-    def _at(self, statement: Term, least: Term, n: Term) -> Fact | None:
-        """A statement in `K` at `n`, by induction from the least index on."""
-        prover = self._prover
+    def _with_potential(self, goal: Term) -> Iterator[Term]:
+        """The goal with what is left of a second sequence taken from its first term."""
+        for n, recursion in cartesian(self._counters(goal), self._knowledge.recursions):
+            reads = [atom for atom in opaque(goal) if pattern_of(atom) is recursion.term]
+            if len(reads) == 1 and not self._counters(reads[0]):
+                yield replaced(goal, {reads[0]: reads[0] - at(recursion.term, n)}, OPAQUE)
+
+    def _through(self, goal: Term, stronger: Term) -> Fact | None:
+        fact = as_plain(self._prover, stronger, self._by_induction)
+        return fact and self._from(goal, fact)
+
+    def _induction(self, statement: Term, least: Term, n: Term) -> Induction:
+        """On a statement in `K`. It stops at `n` if a recursion may."""
         k = variable(fresh_name("k", self._claim.names | {part.leaf for part in subterms(statement)}))
-        limited = any(
-            x.universal.args[0].args[0].op == "and" or n.leaf in x.universal.names for x in self._knowledge.recursions
-        )
-        universal = forall(k.leaf, both(least <= k, *[k <= n] * limited), substitute(statement, {K.leaf: k}))
-        proof = prover.at_once(least <= n) and Induction(prover, universal).proof()
-        return prover.tell(proof and instance_at(prover, proof, n), "", [proof])
+        universals = [recursion.universal for recursion in self._knowledge.recursions]
+        stops = any(x.args[0].args[0].op == "and" or n.leaf in x.names for x in universals)
+        condition = both(least <= k, *[k <= n] * stops)
+        return Induction(self._prover, forall(k.leaf, condition, substitute(statement, {K.leaf: k})))
+
+    def _at(self, induction: Induction, n: Term) -> Fact | None:
+        proof = induction.proof()
+        return self._prover.tell(proof and instance_at(self._prover, proof, n), "", [proof])
+
+    def _starts(self, goal: Term, n: Term) -> list[Term]:
+        """The claim's own least index, and those at which a recursion starts."""
+        prover = self._prover
+        starts = [lower_limit(fact.formula, n) for fact in prover.facts_on(n)]
+        for recursion in self._knowledge.recursions:
+            reads = [index_of(atom) for atom in opaque(goal) if pattern_of(atom) is recursion.term]
+            shifts = [shift for index in reads if index is not None and (shift := offset(index, n)) is not None]
+            starts += [plus(recursion.first, more - recursion.depth - max(shifts, default=0)) for more in (0, 1)]
+        return [x for x in unique(starts) if x is not None and prover.box().is_integer(x) and prover.at_once(x <= n)]
 
     def _by_induction(self, goal: Term) -> Fact | None:
         for n in self._counters(goal):
-            starts = [lower_limit(fact.formula, n) for fact in self._prover.facts_on(n)]
-            for recursion in self._knowledge.recursions:
-                reads = [index_of(atom) for atom in opaque(goal) if pattern_of(atom) is recursion.term]
-                shifts = [shift for index in reads if index is not None and (shift := offset(index, n)) is not None]
-                starts += [plus(recursion.first, -recursion.depth - max(shifts, default=0) + more) for more in (0, 1)]
-            for least in unique(x for x in starts if x is not None and self._prover.box().is_integer(x)):
-                if (fact := self._at(substitute(goal, {n.leaf: K}), least, n)) and fact.formula is goal:
+            for least in self._starts(goal, n):
+                induction = self._induction(substitute(goal, {n.leaf: K}), least, n)
+                if (fact := self._at(induction, n)) and fact.formula is goal:
                     return fact
+                if induction.step_fails:
+                    break
         return None
 
     def _telescoped(self, goal: Term, n: Term) -> Iterator[Fact]:
         for recursion in self._knowledge.recursions:
             invariants = telescoping.invariants(recursion, goal, n, self._sequences)
-            yield from filter(None, (self._at(invariant, least, n) for invariant, least in invariants))
+            yield from filter(None, (self._at(self._induction(*invariant, n), n) for invariant in invariants))
 
     def _from(self, goal: Term, fact: Fact) -> Fact | None:
         """The goal from a fact about its last index."""
@@ -127,16 +151,23 @@ class Argument:
         goal = plain(smaller <= larger)
         for n in self._counters(goal):
             yield from (self._bounded(smaller, larger, [fact]) for fact in self._telescoped(goal, n))
+        branching = [x for x in self._knowledge.recursions if x.earlier and x.earlier != [x.previous]]
         yield from (self._estimated(smaller, larger, estimate) for estimate in estimates(self._knowledge, goal))
         for constant in _CONSTANTS:
             fact = as_plain(self._prover, smaller <= constant * larger, self._by_induction)
             yield (constant, fact) if fact else None
+        for recursion, n, (times, share) in cartesian(branching, self._counters(goal), _WITH_SLACK):
+            if recursion.step is not None:  # a bound less a multiple of the cost of a step leaves room for that cost
+                cost = tidy(at(replaced(recursion.step, dict.fromkeys(recursion.earlier, ZERO)), n))
+                wanted = smaller <= number(times) * larger
+                fact = self._through(wanted, smaller <= wanted.args[1] - product([number(share), cost]))
+                yield (number(times), fact) if fact else None
 
     def _bounded(self, smaller: Term, larger: Term, known: list[Fact]) -> Found | None:
         """The constant of an order that needs no more recursion."""
         given = [*known, *self._first_terms(both(smaller <= larger, *[fact.formula for fact in known]))]
         given += self._knowledge.side_facts(smaller, larger, *[fact.formula for fact in given])
-        named = Named(self._prover, smaller <= larger, given, whole=bool(known))
+        named = Named(self._prover, smaller <= larger, given, ("floor", "ceiling", *["Sum", "Product"] * (not known)))
         bound = Bound(self._claim, named.prover, named(smaller), named(larger))
         found = first(bound.attempts())
         with self._prover.budget.analysing():
@@ -144,20 +175,30 @@ class Argument:
         fact = found and named.restored(found[1])
         return (found[0], fact) if found and fact else None
 
+    def _fixed(self, factor: Term, known: list[Fact]) -> Term | None:
+        """A bound on a factor, in the parameters alone. What shows it is added to `known`."""
+        if factor.names <= self._claim.parameters:
+            return tidy(factor)
+        if factor.op == "exp" and (found := self._bounded(factor.args[0], ONE, [])):
+            known.append(found[1])
+            return call("exp", found[0])
+        return None
+
     def _estimated(self, smaller: Term, larger: Term, estimate: Fact) -> Found | None:
         """A leading factor in the parameters goes straight into the constant."""
         prover, (term, bound) = self._prover, estimate.formula.args
-        is_scaled = bound.op == "mul" and smaller is term and bound.args[0].names <= self._claim.parameters
-        scale, rest = (bound.args[0], product(bound.args[1:])) if is_scaled else (ONE, bound)
-        middle = replaced(smaller, {term: tidy(rest)}, OPAQUE)
+        known, scale, rest = [estimate], ONE, bound
+        if bound.op == "mul" and smaller is term and (factor := self._fixed(bound.args[0], known)) is not None:
+            scale, rest = factor, product(bound.args[1:])
+        middle = replaced(smaller, {term: rest if any(x.op == "Sum" for x in opaque(rest)) else tidy(rest)}, OPAQUE)
         if (found := self._bounded(middle, larger, [])) is None:
             return None
-        constant = tidy(product([found[0], scale]))
+        constant = product([found[0], scale])
+        constant = constant if constant.rational is None else number(constant.rational)
         with prover.budget.analysing():
-            links = [Step(self._knowledge, smaller <= product([scale, middle]), [estimate]).proof()]
-            links += [prover.prove(scale > 0), prover.prove(call("==", constant, found[0] * scale))]
-        given = [*filter(None, links), found[1]]
-        fact = prover.from_facts(
-            smaller <= constant * larger, given, [smaller, larger, middle, scale, constant, found[0]]
-        )
+            positive = prover.prove(scale > 0)
+        link = Step(self._knowledge, smaller <= product([scale, middle]), known).proof()
+        given, atoms = list(filter(None, [positive, link, found[1]])), [smaller, larger, middle, scale, found[0]]
+        effort = prover.budget.effort("nlsat")
+        fact = attempt(oracles.arithmetic, prover.context, smaller <= constant * larger, given, effort, atoms)
         return (constant, fact) if fact and prover.tell(fact, "", [estimate, found[1]]) else None

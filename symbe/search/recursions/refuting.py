@@ -9,15 +9,22 @@ from symbe.search.recursions.trajectories import Trajectories
 from symbe.search.recursions.witnesses import Setting
 
 
+def _setting(claim: Claim, budget: Budget) -> Setting | None:
+    sorts = claim.sorts
+    return Setting(claim, budget) if sorts.sequences and not (sorts.random or sorts.vectors) else None
+
+
 def find_sequence(claim: Claim, budget: Budget, finding: Finding) -> Certificate | None:
-    """The thorough round tries what the quick one did not, each with quick queries."""
-    if not claim.sorts.sequences or claim.sorts.random or claim.sorts.vectors:
-        return None
-    setting = Setting(claim, budget)
-    if budget.thorough:
-        with budget.quickly():
-            return unknowns.witness(setting) if finding is Finding.REFUTED else None
-    if not setting.recursions:
+    """From samples, which a second round would only repeat."""
+    if budget.thorough or (setting := _setting(claim, budget)) is None or not setting.recursions:
         return None
     found = Trajectories(setting).witness(finding)
     return found or (ClosedForms(setting).witness() if finding is Finding.REFUTED and claim.is_order else None)
+
+
+def solve_for_sequence(claim: Claim, budget: Budget) -> Certificate | None:
+    """In one round. Without a recursion, constant sequences mostly do, so this waits for the second."""
+    if (setting := _setting(claim, budget)) is None or bool(setting.recursions) == budget.thorough:
+        return None
+    with budget.quickly():
+        return unknowns.witness(setting)

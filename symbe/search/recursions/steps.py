@@ -1,7 +1,9 @@
 """One step of a recursion: a scalar inequality, in which each term of a sequence is a name that calculus can move."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import islice
+from typing import NamedTuple
 
 from symbe.kernel import facts
 from symbe.kernel.facts import Fact
@@ -10,27 +12,46 @@ from symbe.language.terms import Term, all_of, equal, replaced, subterms, variab
 from symbe.search.attempts import attempt, first
 from symbe.search.isolating import isolate
 from symbe.search.prover import Prover
-from symbe.search.rearranging import tidy
+from symbe.search.rearranging import summands, tidy
+from symbe.search.recursions.indices import in_integers, plus
 from symbe.search.recursions.knowledge import Knowledge, opaque
+from symbe.search.recursions.reading import index_of
 
 _UNKNOWN = variable("@x")
+_ROUNDINGS = ("floor", "ceiling")
 _MAX_MOVES = 8
 
 
-class Named:
-    """A scope that assumes some facts, with a fresh name for each opaque term that holds a sequence."""
+def _rounded(*formulas: Term) -> list[Term]:
+    """The indices such as `floor(k/2)` that stand outside a sequence."""
+    parts = [part for part in subterms(*formulas, stop=OPAQUE) if part.op in _ROUNDINGS and part.names]
+    return [part for part in parts if part.args[0].op == "div" and part.args[0].args[1].rational]
 
-    def __init__(self, prover: Prover, goal: Term, given: Sequence[Fact], whole: bool = True) -> None:
+
+def _around(prover: Prover, rounded: Term) -> Iterator[Fact]:
+    top, bottom = (ratio := rounded.args[0]).args
+    slack = (bottom.rational or 1) - 1
+    ends = (plus(top, -slack) / bottom, ratio) if rounded.op == "floor" else (ratio, plus(top, slack) / bottom)
+    return filter(None, [in_integers(prover, rounded <= ends[1]), in_integers(prover, ends[0] <= rounded)])
+
+
+class Named:
+    """A scope that assumes some facts, with a fresh name for each opaque term that holds a sequence.
+
+    Rounded terms get one too. The operators in `kept` stay as they are.
+    """
+
+    def __init__(self, prover: Prover, goal: Term, given: Sequence[Fact], kept: Sequence[str] = _ROUNDINGS) -> None:
         sorts, self._outer = prover.context.sorts, prover
         premises = [
             fact for fact in prover.facts_on(all_of([goal, *[x.formula for x in given]])) if opaque(fact.formula)
         ]
         self._given = list({fact.formula: fact for fact in (*given, *premises)}.values())
         self._names: dict[Term, Term] = {}
-        for atom in opaque(goal, *[fact.formula for fact in self._given]):
-            is_wanted = atom.names & sorts.sequences and (whole or atom.op not in ("Sum", "Product"))
-            if is_wanted and not (sorts.is_random(atom) or sorts.is_vector(atom)):
-                self._names[atom] = prover.fresh(f"[{atom}]")
+        formulas = [goal, *[fact.formula for fact in self._given]]
+        for atom in (*[x for x in opaque(*formulas) if x.names & sorts.sequences], *_rounded(*formulas)):
+            if not (atom.op in kept or sorts.is_random(atom) or sorts.is_vector(atom)):
+                self._names[atom] = prover.fresh(str(atom))  # so that the proof in words shows the term
         self._condition = Term("and", tuple(self(fact.formula) for fact in self._given))
         self.prover = prover.inner(self._condition, *self._names.values())
 
@@ -49,7 +70,7 @@ class Named:
 
 
 def directly(prover: Prover, goal: Term, given: Sequence[Fact], quick: bool = False) -> Fact | None:
-    named = Named(prover, goal, given)
+    named = Named(prover, goal, given, _ROUNDINGS if quick else ())
     if quick:
         return named.restored(named.prover.at_once(named(goal)))
     with prover.budget.analysing():
@@ -57,24 +78,49 @@ def directly(prover: Prover, goal: Term, given: Sequence[Fact], quick: bool = Fa
 
 
 def _bound(relation: Term, goal: Term) -> tuple[Term, Term] | None:
-    """A term of the goal, and the value that the relation bounds it by."""
+    """A term of the goal, and the value that the relation bounds it by. Of several, the latest one is taken."""
     if relation.op not in ("<=", "<", "=="):
         return None
-    inside = set(subterms(goal, stop=OPAQUE))
-    for side, other in (relation.args, relation.args[::-1]):
-        if side in inside and side.op != "name" and side.names and side not in subterms(other, stop=OPAQUE):
+    inside, (left, right) = set(subterms(goal, stop=OPAQUE)), relation.args
+    unknowns = sorted(opaque(relation), key=_lateness, reverse=True)
+    for atom in [atom for atom in unknowns if _lateness(atom) == _lateness(unknowns[0]) and atom in inside]:
+        side, other = (left, right) if atom in opaque(left) else (right, left)
+        if side in inside and atom not in opaque(other):
             return side, other
-    for atom in opaque(relation):
-        if atom in inside and (value := isolate(_UNKNOWN, *replaced(relation, {atom: _UNKNOWN}).args)) is not None:
+        if (value := isolate(_UNKNOWN, *replaced(relation, {atom: _UNKNOWN}).args)) is not None:
             return atom, tidy(value)
-    return None
+    side, other = (right, left) if right.op in _ROUNDINGS else (left, right)
+    return (side, other) if not unknowns and side in inside else None
+
+
+def _lateness(atom: Term) -> tuple[bool, Fraction]:
+    index = atom.args[2] if atom.op in ("Sum", "Product") else index_of(atom)
+    parts = [] if index is None else summands(index)
+    return any(part.op == "name" for part in parts), sum((part.rational or 0 for part in parts), Fraction())
+
+
+def _seems_true(prover: Prover, goal: Term, given: Sequence[Fact]) -> bool:
+    named = Named(prover, goal, given)
+    return named.prover.cloud(named(goal)).allows(named(goal))
+
+
+class Move(NamedTuple):
+    """With a `value` in place of what `bound` bounds, the goal is `stronger`. The `link` says so, from `given`."""
+
+    bound: Fact
+    value: Term
+    stronger: Term
+    link: Term
+    given: list[Fact]
 
 
 class Step:
     """Proves a goal from `bounds`, by putting each in place of what it bounds, in their order."""
 
     def __init__(self, knowledge: Knowledge, goal: Term, bounds: Sequence[Fact]) -> None:
-        self._prover, self._goal, self._bounds = knowledge.prover, goal, bounds
+        self._prover, self._goal = knowledge.prover, goal
+        rounded = _rounded(goal, *[fact.formula for fact in bounds])
+        self._bounds = [*bounds, *[fact for part in rounded for fact in _around(self._prover, part)]]
         self._sides = knowledge.side_facts(goal, *[fact.formula for fact in bounds])
         self._moves = iter(range(_MAX_MOVES))
 
@@ -89,8 +135,7 @@ class Step:
         everything = [*self._bounds, *self._sides]
         if fact := directly(self._prover, goal, everything, quick=True):
             return fact
-        named = Named(self._prover, goal, everything)
-        return self._chained(goal, self._bounds) if named.prover.cloud(named(goal)).allows(named(goal)) else None
+        return self._chained(goal, self._bounds) if _seems_true(self._prover, goal, everything) else None
 
     def _each(self, goals: Sequence[Term]) -> Iterator[Fact]:
         for goal in goals:
@@ -103,25 +148,32 @@ class Step:
         return [fact for fact in (*self._sides, *self._bounds) if present.issuperset(opaque(fact.formula))]
 
     def _chained(self, goal: Term, bounds: Sequence[Fact]) -> Fact | None:
-        usable = ((k, move) for k, fact in enumerate(bounds) if (move := _bound(fact.formula, goal)))
-        attempts = (self._moved(goal, bounds[k], *move, [*bounds[:k], *bounds[k + 1 :]]) for k, move in usable)
-        fact = first(islice(attempts, 2)) if goal.op in ("<=", "<", "==") else None
-        return fact or directly(self._prover, goal, self._near(goal))
+        """Where the goal is monotone in a term, nothing is lost by putting in its bound."""
+        moves = list(islice(self._plausible(goal, bounds), 2))
+        if _rounded(goal) and (fact := directly(self._prover, goal, self._near(goal), quick=True)):
+            return fact
+        fact = first(self._moved(goal, move, [x for x in bounds if x is not move.bound]) for move in moves)
+        return fact if moves else directly(self._prover, goal, self._near(goal))
 
-    def _moved(self, goal: Term, bound: Fact, old: Term, new: Term, rest: Sequence[Fact]) -> Fact | None:
-        if next(self._moves, None) is None:
+    def _plausible(self, goal: Term, bounds: Sequence[Fact]) -> Iterator[Move]:
+        for bound in bounds if goal.op in ("<=", "<", "==") else ():
+            if found := _bound(bound.formula, goal):
+                stronger = replaced(goal, dict([found]), OPAQUE)
+                (a, b), (c, d) = goal.args, stronger.args
+                link = a <= c if b is d else d <= b if a is c else a - b <= c - d
+                link = equal(*link.args) if goal.op == "==" else link
+                given = [bound, *self._near(link, bound.formula)]
+                if _seems_true(self._prover, link, given):
+                    yield Move(bound, found[1], stronger, link, given)
+
+    def _moved(self, goal: Term, move: Move, rest: Sequence[Fact]) -> Fact | None:
+        prover = self._prover
+        if next(self._moves, None) is None or not (shown := self._chained(move.stronger, rest)):
             return None
-        stronger = replaced(goal, {old: new}, OPAQUE)
-        (a, b), (c, d) = goal.args, stronger.args
-        link = equal(a - b, c - d) if goal.op == "==" else a <= c if b is d else d <= b if a is c else a - b <= c - d
-        given = [bound, *self._near(link, bound.formula)]
-        named = Named(self._prover, link, given)
-        if not named.prover.cloud(named(link)).allows(named(link)) or not (shown := self._chained(stronger, rest)):
-            return None
-        nearby = [*given, *self._prover.facts_on(link)]
-        monotone = self._prover.from_facts(link, nearby, [new]) or directly(self._prover, link, given)
-        fact = monotone and self._prover.from_facts(goal, [monotone, shown], [a, b, c, d])
-        return self._prover.tell(fact, f"As {bound.formula}, it suffices that {tidy(stronger)}", [shown])
+        monotone = prover.from_facts(move.link, [*move.given, *prover.facts_on(move.link)], [move.value])
+        monotone = monotone or directly(prover, move.link, move.given)
+        fact = monotone and prover.from_facts(goal, [monotone, shown], [*goal.args, *move.stronger.args])
+        return prover.tell(fact, f"As {move.bound.formula}, it suffices that {tidy(move.stronger)}", [shown])
 
 
 def from_premises(knowledge: Knowledge, goal: Term, steps: int = 1) -> Fact | None:

@@ -25,12 +25,13 @@ from symbe.language.terms import (
     rewritten,
     substitute,
     subterms,
+    total,
     variable,
 )
 from symbe.search.attempts import first
 from symbe.search.models import Space
 from symbe.search.paths import find_path
-from symbe.search.rearranging import tidy
+from symbe.search.rearranging import summands, tidy, unsigned
 from symbe.search.recursions.indices import plain, plus
 from symbe.search.recursions.reading import K
 from symbe.search.recursions.trajectories import table
@@ -47,6 +48,15 @@ def _settled(node: Term) -> Term:
     return node
 
 
+def _without_subtraction(premise: Term) -> Term:
+    """A path sizes a sum by its largest term, so what a step takes away goes to the other side."""
+    if premise.op not in ("<=", "<") or not any(part.op == "neg" for part in summands(premise.args[1])):
+        return premise
+    parts = summands(premise.args[1] - premise.args[0])
+    losses = [unsigned(part) for part in parts if part.op == "neg"]
+    return premise.with_args([total(losses), total(part for part in parts if part.op != "neg")])
+
+
 def _solved(
     setting: Setting, fixed: Mapping[str, Term], sequences: Mapping[str, Term], listed: int
 ) -> Certificate | None:
@@ -58,7 +68,11 @@ def _solved(
         tidy(rewritten(ansatz.at(flat), _settled)) for flat in (shape.flat(setting.statement), shape.hypotheses(claim))
     )
     box = box_of((), Sorts())
-    where = [part for part in conjuncts(premises) if part.op != "forall" and box.decide(part) is not True]
+    where = [
+        _without_subtraction(part)
+        for part in conjuncts(premises)
+        if part.op != "forall" and box.decide(part) is not True
+    ]
     if box.decide(all_of(where)) is False:
         return None
     scalar = Claim(statement, tuple(where), claim.depends_on)

@@ -13,7 +13,19 @@ from symbe.kernel.verdicts import Certificate, Finding, certify_witness, witness
 from symbe.kernel.witness import PATH, Recurrence, Shape, Witness
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
-from symbe.language.terms import BINDERS, ZERO, Term, call, conjuncts, names_in, number, rewritten, subterms, variable
+from symbe.language.terms import (
+    BINDERS,
+    ZERO,
+    Term,
+    bits,
+    call,
+    conjuncts,
+    names_in,
+    number,
+    rewritten,
+    subterms,
+    variable,
+)
 from symbe.numeric.evaluation import FLOATS, Array, Evaluator
 from symbe.numeric.sampling import Sample
 from symbe.search.budget import Budget
@@ -27,6 +39,7 @@ from symbe.search.recursions.steps import from_premises
 
 Lookup = Callable[[Array], Array]
 _SAMPLES = 1_000
+_SHORT = 7  # bits. Longer values make floats overflow within a few steps
 _START = 2**200  # "for all large t"
 _SLOW_GROWTH = call("log", call("log", PATH))
 
@@ -106,7 +119,8 @@ class Setting:
     def sample(self) -> tuple[Sample, dict[str, Array]]:
         """With a column of floats for each of the `scalars`."""
         space = self.scalars
-        sample = Sample(space.choices, _SAMPLES)
+        choices = {name: [x for x in values if bits(x) <= _SHORT] or values for name, values in space.choices.items()}
+        sample = Sample(choices, _SAMPLES)
         values = {name: sample.evaluator.value(space.reduced(variable(name))) for name in space.claim.names}
         return sample, {name: np.broadcast_to(value, _SAMPLES) for name, value in values.items()}
 
@@ -168,8 +182,8 @@ def _part(prover: Prover, part: Term) -> Fact | None:
     if not any(x.op == "at" for x in subterms(part)):
         with prover.budget.analysing():
             fact = prover.prove_at_once(part)
-        has_sum = part.op == "forall" and any(x.op == "Sum" for x in subterms(part))
-        return fact or (Induction(prover, part).proof() if has_sum else None)
+        if fact or part.op != "forall" or not any(x.op in ("Sum", "floor", "ceiling") for x in subterms(part)):
+            return fact
     if part.op == "forall":
         return at_each_index(prover, part) or Induction(prover, part).proof()
     return as_plain(prover, part, lambda goal: prover.at_once(goal) or from_premises(Knowledge(prover), goal, 0))
