@@ -8,7 +8,7 @@ from dataclasses import InitVar, dataclass
 from symbe.kernel.meaning import Context
 from symbe.language.operators import REAL, TRUTH, Sort
 from symbe.language.sorts import SortError
-from symbe.language.terms import Term, call, instance, names_in, substitute, subterms, variable
+from symbe.language.terms import INFINITY, Term, call, instance, names_in, substitute, subterms, variable
 
 _SEAL = object()
 
@@ -120,6 +120,7 @@ def instantiate(fact: Fact, name: str, value: Term) -> Fact:
     require_fresh(name, fact)
     require_sort(fact.context, value, REAL)
     require(not fact.context.sorts.is_random(value), "the value is random")
+    require(value not in (INFINITY, -INFINITY), "the value is infinite")  # a sum would become a series
     return _derived(fact.context, substitute(fact.formula, {name: value}), "substitution", [fact])
 
 

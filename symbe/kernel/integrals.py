@@ -11,6 +11,7 @@ from symbe.kernel import intervals
 from symbe.kernel.box import box_of
 from symbe.kernel.calculus import continuous, derivative, smooth
 from symbe.kernel.facts import Fact, _derived, require, require_fresh, require_sort
+from symbe.kernel.intervals import Interval
 from symbe.kernel.meaning import defined
 from symbe.language.operators import REAL
 from symbe.language.terms import INFINITY, Term, all_of, both, call, instance, number, substitute, subterms
@@ -72,18 +73,33 @@ def at_least(
     return _derived(fact.context, formula, "comparison with a derivative", [fact, sign])
 
 
-def above_steps(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> Fact:
-    """A lower Riemann sum over some of the range."""
+def _riemann_sums(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> tuple[Interval, Term, Term]:
+    """The lower and the upper sum, and the first and the last cut."""
     points = [number(cut) for cut in sorted(set(cuts))]
     require(len(points) > 1, "there is no step")
     _require_real(integral, x, [sign], x)
     require(sign.formula is nonnegative(integral, x), "the integrand is not shown to be nonnegative")
     area = intervals.ZERO
     for first, last in pairwise(points):
-        height = box_of((first <= x, x <= last), sign.context.sorts).range(instance(integral, x)).lo
-        area += intervals.point(
-            max(Fraction(0), Fraction(height)) * ((last - first).rational or 0) if height > 0 else 0
-        )
-    condition = both(call("finite", integral), _ordered(integral, "<=", points[0], points[-1]))
+        height = box_of((first <= x, x <= last), sign.context.sorts).range(instance(integral, x))
+        area += (height.meet(intervals.NONNEGATIVE) or height) * intervals.point((last - first).rational or 0)
+    return area, points[0], points[-1]
+
+
+def above_steps(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> Fact:
+    """A lower Riemann sum over some of the range."""
+    area, first, last = _riemann_sums(integral, x, cuts, sign)
+    require(isinstance(area.lo, Fraction), "the sum is infinite")
+    condition = both(call("finite", integral), _ordered(integral, "<=", first, last))
     formula = call("implies", condition, number(Fraction(area.lo)) <= integral)
     return _derived(sign.context, formula, "a Riemann sum", [sign])
+
+
+def below_steps(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> Fact:
+    """An upper Riemann sum from the lower limit on, and the integral over the rest."""
+    area, first, last = _riemann_sums(integral, x, cuts, sign)
+    body, lo, hi = integral.args
+    require(isinstance(area.hi, Fraction) and lo is not -INFINITY, "the sum is infinite")
+    condition = both(call("finite", integral), first <= lo, _ordered(integral, "<=", first, last))
+    bound = integral <= number(Fraction(area.hi)) + integral.with_args([body, last, hi])
+    return _derived(sign.context, call("implies", condition, bound), "a Riemann sum", [sign])

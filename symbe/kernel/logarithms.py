@@ -19,6 +19,7 @@ from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, Term, call, negation, subterms
 
 _TANGENTS = (-2, -1, 1, 2, 3, 4, 6, 9, 14, 24)  # at these powers of two
+_FEW_TANGENTS = (3,)
 _RATIOS = (-24, -6, -2, -1, 0, 1, 2, 6, 24)  # two terms are compared up to these powers of two
 _MAX_COMPARED = 12
 
@@ -55,7 +56,7 @@ class Logarithms(Sizes):
             script.require(and_(script.formula(formula), script.formula(formula, sizes.compare)))
         exponents, arguments = sizes._levels(formulas)
         for term in dict.fromkeys([*exponents, *arguments, *(tangents or ())]):
-            sizes._tie(term, () if tangents is not None else _TANGENTS)
+            sizes._tie(term, _TANGENTS if tangents is None else _FEW_TANGENTS * (not tangents and term in exponents))
         for a, b in combinations([ONE, *exponents[:_MAX_COMPARED]], 2) if tangents is None else ():
             sizes._order(a, b, _RATIOS)
         for a in arguments if tangents is None else ():
@@ -117,7 +118,7 @@ class Logarithms(Sizes):
             f"(or (< {size.log} (- {x} 1.0)) (and (= {x} 1.0) (= {size.log} 0.0)))",
             f"(= (>= {x} 1.0) (>= {size.log} 0.0))",
         ]
-        if powers:  # two chords, whose slopes are log 2 and 2 log 2
+        if powers[1:]:  # two chords, whose slopes are log 2 and 2 log 2
             laws.append(f"(=> (<= 1.0 {x} 2.0) (>= {size.log} (* 0.69 (- {x} 1.0))))")
             laws.append(f"(=> (<= 0.5 {x} 1.0) (>= {size.log} (* 1.39 (- {x} 1.0))))")
         for power in powers:

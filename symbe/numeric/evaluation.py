@@ -127,7 +127,7 @@ class Evaluator:
         one = self._numbers.of(Fraction(1))
         neutral = 0 * one if big.op == "Sum" else one
         nested = self._is_inside or any(part.op in BIG_OPERATORS for part in subterms(big.args[0]))
-        limit = _MAX_NESTED_TERMS if nested or self._numbers is not FLOATS else _MAX_TERMS
+        limit = _MAX_NESTED_TERMS if nested else _MAX_TERMS
         result = np.where(hi - lo < limit, neutral, np.nan * one)
         for step in range(limit):
             inside = (lo + step <= hi) & (hi - lo < limit)

@@ -23,7 +23,7 @@ from symbe.search.relevance import atoms
 
 _DRAWS, _POINTS = 1_200, 150
 _NEAR_ENDS = (0, Fraction(1, 8)), (0, Fraction(-1, 8))
-_DISTANT, _HUGE = 25, 1e8  # logarithms
+_CLOSE, _DISTANT, _HUGE = 25, 100, 1e8  # logarithms
 _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
 _OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
 _FAR = [Fraction(10) ** power for power in (-2000, -30, -9, 4, 30, 2000)]
@@ -123,10 +123,11 @@ class Cloud:
 
     def far_out(self, held: frozenset[str]) -> Array:
         """The points at which some variable that is not held is huge, tiny, or next to 1."""
-        distances = [
-            self.logs(call("Abs", variable(name) - shift)) for name in self._columns.keys() - held for shift in (0, 1)
-        ]
-        return np.any([np.isfinite(row) & (abs(row) > _DISTANT) for row in distances] or [[False] * len(self)], axis=0)
+        far = np.zeros(len(self), bool)
+        for name in self._columns.keys() - held:
+            size, from_one = (self.logs(call("Abs", variable(name) - shift)) for shift in (0, 1))
+            far |= (np.isfinite(size) & (abs(size) > _DISTANT)) | (np.isfinite(from_one) & (from_one < -_CLOSE))
+        return far
 
     def spread(self, name: str, places: Sequence[Term], condition: Term, points: int) -> Cloud:
         """A few of the points, each with one more name at those of its places that meet the condition."""

@@ -180,7 +180,8 @@ def standing_alone(search: Search) -> Iterator[Certificate | None]:
     if search.has_model or search.model():
         later = [search.refutation, search.by_sequences, search.analytic_proof]
         screened = bigs_in(search.statement) and not search.claim.sorts.sequences  # by samples, so a proof costs less
-        yield from _any_verdict(search, search.proof, *later[:: -1 if screened else 1])
+        attempts = [search.analytic_proof, search.refutation, search.proof] if screened else [search.proof, *later]
+        yield from _any_verdict(search, *attempts)
     else:
         yield search.contradiction()
 

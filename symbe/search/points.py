@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from symbe.kernel.meaning import convergence
 from symbe.language.sorts import Sorts
 from symbe.language.terms import TRUE, Term, both, conjuncts, equal, number, substitute, subterms, variable
 from symbe.numeric.evaluation import BALLS, FLOATS, Array, Evaluator
@@ -21,9 +22,10 @@ _STEPS = (0.3, 0.1, 0.03, 0.01, 0.001)  # relative, of the rounds of local searc
 
 
 def _meeting(space: Space, formula: Term, points: list[Point]) -> list[Point]:
-    """Those at which the formula holds, to many digits."""
-    columns = {name: np.array([BALLS.of(point[name]) for point in points], object) for name in space.free}
-    holds = np.broadcast_to(Evaluator(BALLS, columns).holds(formula), len(points)) if points else ()
+    """Those at which the formula holds: to many digits, unless it has a series or an integral."""
+    numbers = BALLS if convergence(formula) is TRUE else FLOATS
+    columns = {name: np.array([numbers.of(point[name]) for point in points]) for name in space.free}
+    holds = np.broadcast_to(Evaluator(numbers, columns).holds(formula), len(points)) if points else ()
     return [point for point, good in zip(points, holds, strict=True) if good]
 
 

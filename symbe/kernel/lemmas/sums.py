@@ -55,6 +55,13 @@ SUMS = (
         _INDUCTION,
     ),
     Lemma("nonnegative terms", f"0 <= {_SUM}", (_each("0 <= f(i)"),), _INDUCTION),
+    Lemma(
+        "a positive term",
+        f"0 < {_SUM}",
+        ("integer(a, b, c)", "a <= c <= b", "0 < f(c)", _each("0 <= f(i)")),
+        _INDUCTION,
+    ),
+    Lemma("positive factors", f"0 < {_PRODUCT}", (_RANGE, _each("0 < f(i)")), _INDUCTION),
     Lemma("nonnegative factors", f"0 <= {_PRODUCT}", (_each("0 <= f(i)"),), _INDUCTION),
     Lemma(
         "a product below an exponential",

@@ -39,8 +39,8 @@ from symbe.search.templates import Found
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
-_LARGE, _GROWTH = 60.0, 0.7  # logarithms of the largest constant worth trying, and of its growth far out
-_TRIES, _POINTS = 3, 36
+_LARGE, _GROWTH = 60.0, 0.6  # logarithms of the largest constant worth trying, and of its growth far out
+_TRIES, _POINTS = 2, 60
 
 
 @dataclass(frozen=True)

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, is_finite_range
-from symbe.language.terms import ONE, ZERO, Term, call, replaced, variable
+from symbe.language.terms import ONE, TWO, ZERO, Term, call, replaced, variable
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import tidy
 from symbe.search.relevance import atoms
-from symbe.search.sums import weights
+from symbe.search.sums import numbers, weights
 from symbe.search.sums.comparing import Comparison, Order, is_bounded, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
 from symbe.search.sums.guesses import guessed, is_explicit
-from symbe.search.sums.numbers import integral_at_least, series_at_least
 from symbe.search.templates import Found
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
+_SLACK, _MASS = 2**16, 10  # on a path, and elsewhere, the room that is left for the total of the weights
 _ESTIMATES = 4  # that samples allow, and that are tried
 _HOLE = variable("@big")
 
@@ -81,7 +82,7 @@ def _estimated(
             fact = prover.from_all(
                 goal, given_too, [new, (smaller, larger)[still], found[0], *[old] * (old is not big)]
             )
-            if prover.tell(fact, "", [bound, found[1]]) and fact:
+            if prover.tell(fact, "", [bound, *[found[1]] * (len(set(found[1].formula.args)) > 1)]) and fact:
                 return found[0], fact
     return None
 
@@ -127,27 +128,79 @@ def _carried_over(prover: Prover, order: Order, smaller: Term, larger: Term, fou
     return None
 
 
+def _exactly(prover: Prover, smaller: Term, larger: Term) -> Found | None:
+    fact = prover.prove(smaller <= ONE * larger)
+    return fact and (ONE, fact)
+
+
+_EXACT = Order(_exactly, frozenset(), [ONE / 8], is_exact=True)
+
+
 def prove(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], Order]) -> Fact | None:
     """An exact goal. `order_for` gives `<~` with a constant that may depend on the given names."""
     if goal.op == "finite":
-        big = goal.args[0]
-        found = big.op != "Product" and Comparison(prover, order_for(big.names), big, ONE).at_most()
-        return prover.recalled(goal) if found else None
+        return prover.recalled(goal) if _converges(prover, goal.args[0], order_for) else None
     if goal.op == "==":
-        both = [prover.prove(goal.args[0] <= goal.args[1]), prover.prove(goal.args[1] <= goal.args[0])]
-        return prover.tell(prover.from_all(goal, both, goal.args), "", both)
+        halves = [prover.prove(a <= b) for a, b in (goal.args, goal.args[::-1])]
+        return prover.tell(prover.from_all(goal, halves, goal.args), "", halves)
+    if goal.op == "!=":
+        return first(prover.from_all(goal, [prover.prove(a < b)], goal.args) for a, b in (goal.args[::-1], goal.args))
     if goal.op not in ("<=", "<"):
         return None
-    return first(_attempts(prover, goal, order_for))
+    return first(chain(_by_signs(prover, goal) if goal.args[0] is ZERO else (), _by_bounds(prover, goal)))
 
 
-def _attempts(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], Order]) -> Iterator[Fact | None]:
+def _converges(prover: Prover, big: Term, order_for: Callable[[frozenset[str]], Order]) -> bool:
+    """Any bound will do. On a path, a fast-growing one saves the search for a constant."""
+    if big.op == "Product":
+        return False
+    if prover.context.growing:
+        t = variable(prover.context.growing)
+        order = replace(_EXACT, parameters=t.names)
+        return any(Comparison(prover, order, big, bound).at_most() for bound in (t**8, TWO ** (t**3)))
+    return bool(Comparison(prover, order_for(big.names), big, ONE).at_most())
+
+
+def _by_signs(prover: Prover, goal: Term) -> Iterator[Fact | None]:
+    big = bigs_in(goal)[0]
+    values = {"f": summand(big), "a": big.args[1], "b": big.args[2]}
+    if goal.args[1] is not big:
+        signs = [prover.prove(call(goal.op, ZERO, each)) for each in bigs_in(goal)]
+        yield prover.by_logarithms(goal, (), list(filter(None, signs))) if all(signs) else None
+    elif not is_finite_range(big):
+        yield _from_bound(prover, goal, _positive(prover, big)) if big.op != "Product" else None
+    elif goal.op == "<=":
+        yield prover.lemma("nonnegative terms" if big.op == "Sum" else "nonnegative factors", big.leaf, **values)
+    elif big.op == "Product":
+        yield prover.lemma("positive factors", big.leaf, **values)
+    else:
+        yield first(prover.lemma("a positive term", big.leaf, c=end, **values) for end in big.args[1:])
+
+
+def _positive(prover: Prover, big: Term) -> Fact | None:
+    """From a lower bound on the first part of the range that seems to have some mass."""
+    cloud = prover.cloud(guessed(big) >= 0)
+    for weight in weights.below(big):
+        worth = weights.worth(big, weight, big.args[0])
+        comparison = Comparison(prover, _EXACT, big, worth / _SLACK)
+        if comparison.fits(weight) and cloud.suggests(guessed(worth) > 0):
+            found = comparison.with_weight(weight)
+            return prover.from_all(big > 0, [found and found[1], found and prover.prove(worth > 0)], [worth])
+    return None
+
+
+def _from_bound(prover: Prover, goal: Term, bound: Fact | None) -> Fact | None:
+    if bound is None or bound.formula is goal:
+        return bound
+    fact = prover.by_logarithms(goal, (), [bound])
+    if fact is None and goal.args[0] is not ZERO:
+        fact = prover.by_logarithms(goal, (), [bound, *filter(None, [prover.prove(x >= 0) for x in bigs_in(goal)])])
+    return prover.tell(fact, "", [bound])
+
+
+def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     (smaller, larger), big = goal.args, bigs_in(goal)[0]
     target, upper = _target(big, smaller, larger), _is_upper(big, smaller, larger)
-
-    def exactly(inner: Prover, a: Term, b: Term) -> Found | None:
-        fact = inner.prove(a <= ONE * b)
-        return fact and (ONE, fact)
 
     def finish(a: Term, b: Term) -> Found | None:
         fact = prover.prove(call(goal.op, a, b))
@@ -156,41 +209,20 @@ def _attempts(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], 
     def seems_true(a: Term, b: Term) -> bool:
         return bool(bigs_in(a <= b)) or prover.cloud(a <= b).allows(call(goal.op, a, b))
 
-    def with_premise(fact: Fact | None) -> Fact | None:
-        signs = [prover.prove(each >= 0) for each in bigs_in(goal) if fact and goal.args[0] is not ZERO]
-        result = fact and prover.by_logarithms(goal, (), [fact, *filter(None, signs)])
-        return prover.tell(result, "", [fact])
-
-    exact = Order(exactly, frozenset(), [ONE / 8], is_exact=True)
-    if smaller is ZERO and larger is big and goal.op == "<=" and is_finite_range(big):
-        name = "nonnegative terms" if big.op == "Sum" else "nonnegative factors"
-        yield prover.lemma(name, big.leaf, f=summand(big), a=big.args[1], b=big.args[2])
-    if smaller is ZERO and larger is not big:
-        sign = prover.prove(call(goal.op, ZERO, big))
-        yield sign and prover.by_logarithms(goal, (), [sign])
-    elif smaller is ZERO and big.op != "Product":
-        yield with_premise(_positive(prover, big, exact))
-    elif prover.context.growing and target is not None and big.op != "Product":
-        comparison = Comparison(prover, exact, big, target / 2**16 if upper else target)
+    def by_weights(slack: int) -> Fact | None:
+        if target is None or big.op == "Product" or smaller is ZERO:
+            return None
+        comparison = Comparison(prover, _EXACT, big, target / slack if upper else target)
         found = comparison.at_most() if upper else comparison.at_least()
-        yield with_premise(found and found[1])
-    if not (goal.names or upper or is_finite_range(big)) and big.op != "Product":
-        yield (integral_at_least if big.op == "Integral" else series_at_least)(prover, big, goal)
+        return _from_bound(prover, goal, found and found[1])
+
+    yield by_weights(_SLACK) if prover.context.growing else None
+    if not (goal.names or is_finite_range(big)) and big.op != "Product":
+        yield numbers.bounded(prover, big, goal, upper, target, _EXACT)
     if big.op == "Integral" or is_finite_range(big):
         found = _estimated(prover, big, smaller, larger, finish, seems_true)
         yield found and found[1]
     elif big.op == "Sum" and target is not None and upper:
-        found = series_at_most(prover, big, lambda inner, partial: exactly(inner, partial, target))
-        yield with_premise(found and found[1])
-
-
-def _positive(prover: Prover, big: Term, order: Order) -> Fact | None:
-    """From a lower bound on the first part of the range that seems to have some mass."""
-    cloud = prover.cloud(guessed(big) >= 0)
-    for weight in weights.below(big):
-        worth = weights.worth(big, weight, big.args[0])
-        comparison = Comparison(prover, order, big, worth / 2**16)
-        if comparison.fits(weight) and cloud.suggests(guessed(worth) > 0):
-            found = comparison.with_weight(weight)
-            return prover.from_all(big > 0, [found and found[1], found and prover.prove(worth > 0)], [worth])
-    return None
+        found = series_at_most(prover, big, lambda inner, partial: _exactly(inner, partial, target))
+        yield _from_bound(prover, goal, found and found[1])
+    yield None if prover.context.growing else by_weights(_MASS)
