@@ -44,6 +44,12 @@ def schema(name: str) -> Term:
     return substitute(formula, marked)
 
 
+def _averages_index(value: Term | Indexed) -> bool:
+    return isinstance(value, Indexed) and any(
+        part.op in ("E", "P", "Var", "Lp", "surely") and value.index in part.names for part in subterms(value.body)
+    )
+
+
 def lemma(context: Context, name: str, values: Mapping[str, Term | Indexed], index: str = "i") -> Fact:
     """An instance, at a value for each free name. `index` renames the `i` of its sums, to match those of a claim."""
     require(name in LEMMAS, "there is no such lemma")
@@ -56,6 +62,8 @@ def lemma(context: Context, name: str, values: Mapping[str, Term | Indexed], ind
         term = value.body if isinstance(value, Indexed) else value
         require(term not in (INFINITY, -INFINITY), "a value is infinite")
         require_sort(context, term, REAL)
+    if any(context.sorts.is_random(value) for value in values.values() if isinstance(value, Term)):
+        require(not any(map(_averages_index, values.values())), "a random index would enter an expectation")
 
     def renamed(node: Term) -> Term:
         if node.op in (*BIG_OPERATORS, "forall") and node.leaf == "i" and index not in node.args[0].names - {"i"}:
