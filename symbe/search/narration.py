@@ -64,6 +64,7 @@ def _reason(fact: Fact) -> str:
         return "by assumption"
     sources = [(premise.formula, _source(premise)) for premise in fact.premises]
     lemmas = dict.fromkeys(_rule(source) for _, source in sources if source.rule not in (*_GIVEN, *_REASONS))
+    lemmas = {name: None for name in lemmas if name not in _GIVEN}  # an instance of a `forall` is no lemma
     given = [formula for formula, source in sources if source.rule in _GIVEN and _is_informative(formula)]
     reason = _REASONS.get(fact.rule) or f"by {_rule(fact)}"
     reason += f", with {' and '.join(lemmas)}" if lemmas and fact.rule in _REASONS else ""

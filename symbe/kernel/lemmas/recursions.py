@@ -18,9 +18,9 @@ _ONE_SIGN = _each("0 <= g(i) or 0 <= x(i - 1)")  # so an early factor may be neg
 _DECAY = (*_STEPS, *_START, "0 < c", "0 < p", _each("x(i) <= x(i - 1) - c*x(i - 1)^(1 + p)"), _each("0 <= x(i)", "m"))
 
 
-def _steps_of_size(a: str) -> tuple[str, ...]:
+def _steps_of_size(a: str, perturbation: str = "") -> tuple[str, ...]:
     """The step is `c/(i + s)^a`, and the noise is smaller by `(i + s)^r`."""
-    factor, noise = _each(f"g(i) <= 1 - c/(i + s)^{a}"), _each(f"f(i) <= b/(i + s)^({a} + r)")
+    factor, noise = _each(f"g(i) <= 1 - c/(i + s)^{a}{perturbation}"), _each(f"f(i) <= b/(i + s)^({a} + r)")
     return (*_STEPS, *_START, "1 <= l + s", "0 <= b", _LINEAR, _ONE_SIGN, factor, noise)
 
 
@@ -65,21 +65,24 @@ RECURSIONS = (
         _CHUNG,
     ),
     Lemma(
-        "Chung's lemma above the critical step",
-        "x(n) <= (2^r*(1 + 1/(c - r)))*((X*(l + s)^r + b)/(n + s + 1)^r)",
-        ("0 <= r < c", *_steps_of_size("1")),
+        "Chung's lemma with a perturbed step",
+        "x(n) <= ((1 + 4/c)*(2 + 2*V + 2*(4*r/c)^(1/(1 - a)))^r*(2 + d)^V)*((X*(l + s)^r + b)/(n + s + 1)^r)",
+        (
+            *("0 <= a < 1", "0 < c", "0 <= r", "0 <= d", "0 < p", "V == (2*d/c)^(1/p)"),
+            *_steps_of_size("a", " + d/(i + s)^(a + p)"),
+        ),
+        _CHUNG,
+    ),
+    Lemma(
+        "Chung's lemma off the critical step",
+        "x(n) <= (2^p*(1 + 1/d))*((X*(l + s)^p + b)/(n + s + 1)^p)",
+        ("0 <= p", "p == Min(c, r)", "0 < d", "d == Abs(c - r)", *_steps_of_size("1")),
         _CHUNG,
     ),
     Lemma(
         "Chung's lemma at the critical step",
         "x(n) <= 2^(r + 1)*((X*(l + s)^r + b*log(n + s + 1))/(n + s + 1)^r)",
         ("0 <= r <= c", *_steps_of_size("1")),
-        _POLYAK,
-    ),
-    Lemma(
-        "Chung's lemma below the critical step",
-        "x(n) <= (2^c*(1 + 1/(r - c)))*((X*(l + s)^c + b)/(n + s + 1)^c)",
-        ("0 <= c < r", *_steps_of_size("1")),
         _POLYAK,
     ),
     Lemma("Polyak's lemma", "x(n) <= X/(1 + p*c*(n - m)*X^p)^(1/p)", _DECAY, _POLYAK),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from symbe.kernel import facts, lemmas
 from symbe.kernel.facts import Fact
@@ -12,58 +11,22 @@ from symbe.language.terms import (
     Indexed,
     Term,
     call,
-    conjuncts,
     instance,
-    product,
     replaced,
-    subterms,
     total,
     variable,
 )
 from symbe.search.attempts import attempt, unique
-from symbe.search.rearranging import joined, simplified, summands, tidy
+from symbe.search.rearranging import summands, tidy
 from symbe.search.recursions.indices import in_integers, offset, plus, respelt
-from symbe.search.recursions.induction import at_each_index
+from symbe.search.recursions.induction import Induction, at_each_index
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
+from symbe.search.recursions.powers import as_power, chung, neat
 from symbe.search.recursions.reading import K, Recursion, at, index_of, pattern_of
 from symbe.search.recursions.steps import from_premises
 
-Values = dict[str, Term]  # a value in `K` stands for a sequence
-_SEQUENCES = ("x", "e", "f", "g", "w")
+_SEQUENCES = ("x", "e", "f", "g", "w")  # the names of the table whose values are formulas in `K`
 _Y = variable("@y")
-
-
-def neat(term: Term) -> Term:
-    return joined(simplified(term))
-
-
-class Power(NamedTuple):
-    """`scale/(K + shift)^decay`."""
-
-    scale: Term
-    shift: Term
-    decay: Term
-
-
-def _as_power(term: Term, x: Term = K) -> Power | None:
-    if x.leaf not in term.names:
-        return Power(term, ZERO, ZERO)
-    if term.op in ("pow", "sqrt", "neg"):
-        inner, exponent = _as_power(term.args[0], x), term.args[1] if term.op == "pow" else ONE / 2
-        if inner is None or term.op == "neg" or x.leaf in exponent.names:
-            return inner._replace(scale=-inner.scale) if inner and term.op == "neg" else None
-        return Power(ONE if inner.scale is ONE else inner.scale**exponent, inner.shift, neat(inner.decay * exponent))
-    if term.op in ("mul", "div"):
-        parts = [part for arg in term.args if (part := _as_power(arg, x))]
-        shifts = {part.shift for part in parts if part.decay is not ZERO}
-        if len(parts) < len(term.args) or len(shifts) > 1:
-            return None
-        decays = [-part.decay if k and term.op == "div" else part.decay for k, part in enumerate(parts)]
-        return Power(tidy(term.with_args(part.scale for part in parts)), next(iter(shifts), ZERO), neat(total(decays)))
-    constant = replaced(term, {x: ZERO})
-    slope = neat(replaced(term, {x: ONE}) - constant)
-    is_affine = slope is not ZERO and simplified(term - slope * x - constant) is ZERO
-    return Power(slope, neat(constant / slope), -ONE) if is_affine else None
 
 
 class Fitting:
@@ -76,7 +39,8 @@ class Fitting:
 
     def _condition(self, condition: Term) -> Fact | None:
         if condition.op == "forall":
-            return at_each_index(self._prover, condition)
+            fact = at_each_index(self._prover, condition)
+            return fact or (None if self._recursion.earlier else Induction(self._prover, condition).proof())
         if opaque(condition):
             return from_premises(self._knowledge, condition, 0)
         with self._prover.budget.analysing():
@@ -132,32 +96,18 @@ class Fitting:
     def _weights(self, factor: Term) -> Iterator[tuple[Term, Term]]:
         """Solutions of the recursion without its errors, each with the relative excess of the factor over it."""
         excess = neat(factor - 1)
-        growth = _as_power(excess)
+        growth = as_power(excess)
         if growth and growth.decay is ONE and self._holds(growth.scale > 0):
             yield (K + growth.shift + 1 + growth.scale) ** growth.scale, growth.scale**2 / (K + growth.shift) ** 2
         gains = total(part for part in summands(factor) if part is not ONE and part.op != "neg")
         yield ONE, gains if ONE in summands(factor) else excess
 
     def _chung(self, factor: Term, rest: Term) -> Iterator[Fact]:
-        step = _as_power(neat(1 - factor))
-        noises = [noise for part in summands(rest) if part is not ZERO and (noise := _as_power(part))]
-        if step is None or (rest is not ZERO and len(noises) < len(summands(rest))):
-            return
-        c, s, a = step._replace(shift=noises[0].shift) if step.decay is ZERO else step
-        rates = [noise.decay for noise in noises] or [neat(a + c + 1)]
-        q = next((rate for rate in rates if all(self._holds(rate <= other) for other in rates)), call("Min", *rates))
-        scales = [
-            noise.scale if self._holds(s <= noise.shift) else noise.scale * neat(1 + s - noise.shift) ** noise.decay
-            for noise in noises
-            if not self._holds(noise.scale <= 0)
-        ]
-        regimes = [f" {where} the critical step" for where in ("above", "below", "at")] if a is ONE else [""]
-        for regime in regimes:
-            values = {"a": a, "b": tidy(total(scales)), "c": c, "s": s, "r": neat(q - a), "g": factor, "f": rest}
-            yield from self._applied(f"Chung's lemma{regime}", "i", **values)
+        for name, values in chung(factor, rest, self._holds):
+            yield from self._applied(name, "i", **values)
 
     def _decay(self, fall: Term) -> Iterator[Fact]:
-        power = _as_power(neat(fall), _Y)
+        power = as_power(neat(fall), _Y)
         if power and power.shift is ZERO and K.leaf not in fall.names:
             for name in ("Polyak's lemma from any start", "Polyak's lemma"):
                 yield from self._applied(name, c=neat(power.scale), p=neat(-power.decay - 1))

@@ -19,9 +19,9 @@ from symbe.search.recursions.indices import plain, plus
 from symbe.search.recursions.trajectories import Trajectories
 from symbe.search.recursions.witnesses import Lookup, Setting, Tracing, term_name
 
-_POWERS = tuple(map(Fraction, ("-1", "1", "-1/2", "1/2", "-2", "2", "-3/2", "-3", "-1/4", "1/4")))
+_POWERS = tuple(map(Fraction, ("-1", "1", "-1/2", "1/2", "-2", "2", "-3/2", "-3", "-1/4", "1/4", "3/2")))
 _RATES = tuple(map(Fraction, ("1/2", "2", "3/2", "3/4", "1/4")))
-_SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16")))
+_SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16", "4")))
 _INDICES = (*range(-2, 11), 16, 32, 100, 10**3, 10**4, 10**6)
 _PROBES = (32.0, 128.0, 512.0)
 _POINTS, _CHECKS = 120, 4

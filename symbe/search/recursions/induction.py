@@ -7,7 +7,7 @@ from symbe.kernel import equality, facts, induction
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import Term, call, equal, instance, subterms
-from symbe.search.attempts import attempt, first
+from symbe.search.attempts import attempt, first, unique
 from symbe.search.prover import Prover
 from symbe.search.recursions.indices import as_plain, in_integers, instance_at, offset, plain, plus
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
@@ -77,7 +77,8 @@ class Induction:
         knowledge = Knowledge(scope)
 
         def unrolled(goal: Term) -> Fact | None:
-            return first(from_premises(knowledge, goal, steps) for steps in (1, _UNROLLED))
+            options = unique(knowledge.back_from(goal, steps) for steps in (1, _UNROLLED))
+            return first(Step(knowledge, goal, bounds).proof() for bounds in options)
 
         def moved(inner: Prover) -> Fact | None:
             equation, fact = facts.assume(inner.context, equal(value, self._k)), shown
@@ -101,17 +102,19 @@ class Induction:
         return [part for fact in found if fact for part in parts_of(fact)]
 
     def _step(self, start: Term) -> Fact | None:
+        used: list[Term] = []
+
         def shown(inner: Prover, goal: Term) -> Fact | None:
             knowledge = Knowledge(inner, without=self._earlier.formula)
             bounds = knowledge.back_from(goal, 1, self._k)
             hypotheses = self._hypotheses(inner, bounds)
+            used.extend(fact.formula for fact in bounds if fact.formula.args[0].op not in ("Sum", "Product"))
             self.step_fails = bool(hypotheses)
             return Step(knowledge, goal, [*bounds, *hypotheses]).proof() if hypotheses else None
 
         fact = self._case(start <= self._k, lambda inner: as_plain(inner, self._goal, lambda goal: shown(inner, goal)))
-        return self._outer.tell(
-            fact, f"For {self._k} >= {start}, from the earlier cases", fact.premises if fact else ()
-        )
+        words = " and ".join(map(str, [f"For {self._k} >= {start}, from the earlier cases", *used]))
+        return self._outer.tell(fact, words, fact.premises if fact else ())
 
     def _concluded(self, cases: list[Fact]) -> Fact | None:
         cover = in_integers(self._inner, call("or", *[case.formula.args[0] for case in cases]))

@@ -86,7 +86,7 @@ class Knowledge:
         """The recursions for so many steps, latest first. Short sums lose their terms, as do those up to `moving`."""
         found: dict[Term, Fact] = {}
         queue = [(atom, steps) for atom in opaque(goal)]
-        seen = set()
+        seen: set[Term] = set()
         for atom, left in queue:
             if atom in seen or len(seen) > _MAX_ATOMS:
                 continue

@@ -5,7 +5,7 @@ from itertools import product as cartesian
 
 from symbe.kernel import oracles
 from symbe.kernel.facts import Fact
-from symbe.kernel.meaning import unfolded
+from symbe.kernel.meaning import domain, unfolded
 from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
@@ -33,13 +33,13 @@ from symbe.search.recursions import telescoping
 from symbe.search.recursions.classical import estimates
 from symbe.search.recursions.indices import as_plain, instance_at, offset, plain, plus
 from symbe.search.recursions.induction import Induction
-from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
+from symbe.search.recursions.knowledge import Knowledge, opaque
 from symbe.search.recursions.reading import K, at, index_of, lower_limit, pattern_of
 from symbe.search.recursions.steps import Named, Step, from_premises
 from symbe.search.templates import Found
 
-_CONSTANTS = [number(2**power) for power in (0, 1, 2, 4, 8)]
-_WITH_SLACK = ((2, 1), (4, 1), (4, 2), (16, 8), (256, 64))
+_MODEST, _GENEROUS = [number(2**power) for power in (0, 1, 2, 4)], number(256)
+_WITH_SLACK = ((2, 1), (4, 2), (16, 4), (256, 64))  # a constant, and how many costs of a step are taken off
 _MAX_STEPS = 12  # back from an index that is a number
 
 
@@ -111,7 +111,9 @@ class Argument:
             reads = [index_of(atom) for atom in opaque(goal) if pattern_of(atom) is recursion.term]
             shifts = [shift for index in reads if index is not None and (shift := offset(index, n)) is not None]
             starts += [plus(recursion.first, more - recursion.depth - max(shifts, default=0)) for more in (0, 1)]
-        return [x for x in unique(starts) if x is not None and prover.box().is_integer(x) and prover.at_once(x <= n)]
+        box, owed = prover.box(), domain(goal)
+        whole = [x for x in unique(starts) if x is not None and box.is_integer(x) and prover.at_once(x <= n)]
+        return [x for x in whole if box.decide(substitute(owed, {n.leaf: x})) is not False]
 
     def _by_induction(self, goal: Term) -> Fact | None:
         for n in self._counters(goal):
@@ -153,15 +155,19 @@ class Argument:
             yield from (self._bounded(smaller, larger, [fact]) for fact in self._telescoped(goal, n))
         branching = [x for x in self._knowledge.recursions if x.earlier and x.earlier != [x.previous]]
         yield from (self._estimated(smaller, larger, estimate) for estimate in estimates(self._knowledge, goal))
-        for constant in _CONSTANTS:
-            fact = as_plain(self._prover, smaller <= constant * larger, self._by_induction)
-            yield (constant, fact) if fact else None
+        if generous := self._with_constant(smaller, larger, _GENEROUS):
+            tighter = (self._with_constant(smaller, larger, x) for x in _MODEST if self._prover.budget.tightens)
+            yield first(tighter) or generous
         for recursion, n, (times, share) in cartesian(branching, self._counters(goal), _WITH_SLACK):
             if recursion.step is not None:  # a bound less a multiple of the cost of a step leaves room for that cost
                 cost = tidy(at(replaced(recursion.step, dict.fromkeys(recursion.earlier, ZERO)), n))
                 wanted = smaller <= number(times) * larger
                 fact = self._through(wanted, smaller <= wanted.args[1] - product([number(share), cost]))
                 yield (number(times), fact) if fact else None
+
+    def _with_constant(self, smaller: Term, larger: Term, constant: Term) -> Found | None:
+        fact = as_plain(self._prover, smaller <= constant * larger, self._by_induction)
+        return (constant, fact) if fact else None
 
     def _bounded(self, smaller: Term, larger: Term, known: list[Fact]) -> Found | None:
         """The constant of an order that needs no more recursion."""

@@ -13,7 +13,7 @@ from symbe.search.attempts import attempt, first
 from symbe.search.isolating import isolate
 from symbe.search.prover import Prover
 from symbe.search.rearranging import summands, tidy
-from symbe.search.recursions.indices import in_integers, plus
+from symbe.search.recursions.indices import plus
 from symbe.search.recursions.knowledge import Knowledge, opaque
 from symbe.search.recursions.reading import index_of
 
@@ -28,11 +28,12 @@ def _rounded(*formulas: Term) -> list[Term]:
     return [part for part in parts if part.args[0].op == "div" and part.args[0].args[1].rational]
 
 
-def _around(prover: Prover, rounded: Term) -> Iterator[Fact]:
+def _around(prover: Prover, rounded: Term) -> list[Fact]:
     top, bottom = (ratio := rounded.args[0]).args
     slack = (bottom.rational or 1) - 1
     ends = (plus(top, -slack) / bottom, ratio) if rounded.op == "floor" else (ratio, plus(top, slack) / bottom)
-    return filter(None, [in_integers(prover, rounded <= ends[1]), in_integers(prover, ends[0] <= rounded)])
+    with prover.budget.analysing():
+        return list(filter(None, map(prover.prove, (rounded <= ends[1], ends[0] <= rounded))))
 
 
 class Named:
@@ -96,7 +97,7 @@ def _bound(relation: Term, goal: Term) -> tuple[Term, Term] | None:
 def _lateness(atom: Term) -> tuple[bool, Fraction]:
     index = atom.args[2] if atom.op in ("Sum", "Product") else index_of(atom)
     parts = [] if index is None else summands(index)
-    return any(part.op == "name" for part in parts), sum((part.rational or 0 for part in parts), Fraction())
+    return any(part.op == "name" for part in parts), Fraction(sum(part.rational or 0 for part in parts))
 
 
 def _seems_true(prover: Prover, goal: Term, given: Sequence[Fact]) -> bool:

@@ -87,8 +87,10 @@ def _solved(
         return None
     unknowns = dict.fromkeys(names_in([*values.values(), *sequences.values()]) - INDEX.names, ZERO)
     unknowns |= found.witness.values
-    concrete = [{name: tidy(substitute(x, unknowns)) for name, x in part.items()} for part in (values, sequences)]
-    return setting.certify(Finding.REFUTED, *concrete, listed)
+    numbers, formulas = [
+        {name: tidy(substitute(x, unknowns)) for name, x in part.items()} for part in (values, sequences)
+    ]
+    return setting.certify(Finding.REFUTED, numbers, formulas, listed)
 
 
 def _tables(setting: Setting) -> Iterator[Certificate | None]:

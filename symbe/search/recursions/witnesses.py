@@ -150,7 +150,8 @@ def _shown(prover: Prover, goal: Term, lemmas: Sequence[Term]) -> list[Fact]:
     _learn_values(prover, [atom for part in parts if part.op != "forall" for atom in opaque(part)])
     if any(prover.box().decide(part) is False for part in parts):
         return []
-    shown, waiting = [], []
+    shown: list[Fact] = []
+    waiting: list[Term] = []
     for part in (*lemmas, *parts):
         if fact := _part(prover, part):
             shown.append(fact)
