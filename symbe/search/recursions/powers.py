@@ -1,0 +1,86 @@
+"""Read the sizes in Chung's lemma off a linear recursion. They are guesses, and the lemma's conditions check them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbe.language.terms import ONE, ZERO, Term, call, replaced, total
+from symbe.search.rearranging import joined, simplified, summands, tidy
+from symbe.search.recursions.reading import K
+
+Holds = Callable[[Term], bool]
+
+
+def neat(term: Term) -> Term:
+    return joined(simplified(term))
+
+
+class Power(NamedTuple):
+    """`scale/(K + shift)^decay`."""
+
+    scale: Term
+    shift: Term
+    decay: Term
+
+
+def as_power(term: Term, x: Term = K) -> Power | None:
+    if x.leaf not in term.names:
+        return Power(term, ZERO, ZERO)
+    if term.op in ("pow", "sqrt", "neg"):
+        inner, exponent = as_power(term.args[0], x), term.args[1] if term.op == "pow" else ONE / 2
+        if inner is None or term.op == "neg" or x.leaf in exponent.names:
+            return inner._replace(scale=-inner.scale) if inner and term.op == "neg" else None
+        return Power(ONE if inner.scale is ONE else inner.scale**exponent, inner.shift, neat(inner.decay * exponent))
+    if term.op in ("mul", "div"):
+        parts = [part for arg in term.args if (part := as_power(arg, x))]
+        shifts = {part.shift for part in parts if part.decay is not ZERO}
+        if len(parts) < len(term.args) or len(shifts) > 1:
+            return None
+        decays = [-part.decay if k and term.op == "div" else part.decay for k, part in enumerate(parts)]
+        return Power(tidy(term.with_args(part.scale for part in parts)), next(iter(shifts), ZERO), neat(total(decays)))
+    constant = replaced(term, {x: ZERO})
+    slope = neat(replaced(term, {x: ONE}) - constant)
+    is_affine = slope is not ZERO and simplified(term - slope * x - constant) is ZERO
+    return Power(slope, neat(constant / slope), -ONE) if is_affine else None
+
+
+def _powers(term: Term) -> list[Power] | None:
+    parts = [as_power(part) for part in summands(term) if part is not ZERO]
+    return list(filter(None, parts)) if all(parts) else None
+
+
+def _slowest(powers: Sequence[Power], holds: Holds) -> Term:
+    rates = [power.decay for power in powers]
+    return next((rate for rate in rates if all(holds(rate <= other) for other in rates)), call("Min", *rates))
+
+
+def _scale(powers: Sequence[Power], shift: Term, holds: Holds) -> Term:
+    """Of one power of `K + shift` above their sum."""
+    scales = [
+        x.scale if holds(shift <= x.shift) else x.scale * neat(1 + shift - x.shift) ** x.decay
+        for x in powers
+        if not holds(x.scale <= 0)
+    ]
+    return tidy(total(scales))
+
+
+def chung(factor: Term, rest: Term, holds: Holds) -> Iterator[tuple[str, dict[str, Term]]]:
+    """The forms of the lemma that may fit `x(K) <= factor*x(K - 1) + rest`, each with its values."""
+    step, noises, excess = as_power(neat(1 - factor)), _powers(rest), list[Power]()
+    if step is None:
+        parts = [part for part in _powers(factor) or () if part.decay is not ZERO]
+        step = next((part._replace(scale=neat(-part.scale)) for part in parts if holds(part.scale < 0)), None)
+        excess = [part for part in parts if not holds(part.scale <= 0)]
+    if step is None or noises is None:
+        return
+    c, s, a = step._replace(shift=noises[0].shift) if step.decay is ZERO and noises else step
+    r = neat(_slowest(noises, holds) - a if noises else c + 1)
+    values = {"a": a, "b": _scale(noises, s, holds), "c": c, "s": s, "r": r, "g": factor, "f": rest}
+    if excess:
+        d, p = _scale(excess, s, holds), neat(_slowest(excess, holds) - a)
+        yield "Chung's lemma with a perturbed step", values | {"d": d, "p": p, "V": (2 * d / c) ** (1 / p)}
+    elif a is not ONE:
+        yield "Chung's lemma", values
+    else:
+        p, d = (r, c - r) if holds(r <= c) else (c, r - c) if holds(c <= r) else (call("Min", c, r), call("Abs", c - r))
+        yield "Chung's lemma off the critical step", values | {"p": p, "d": neat(d)}
+        yield "Chung's lemma at the critical step", values
