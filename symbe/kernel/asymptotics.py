@@ -11,7 +11,7 @@ from symbe.language.operators import TRUTH
 from symbe.language.sorts import Sorts
 from symbe.language.terms import ONE, ZERO, Term, call, variable
 
-_LEVELS = 4  # the variable is `exp(exp(exp(exp(s))))`, so that its logarithms are scales in `s`
+LEVELS = 4  # the variable is `exp(exp(exp(exp(s))))`, so that its logarithms are scales in `s`
 _SIGNS = {"<": (1,), "<=": (0, 1), "==": (0,), "!=": (-1, 1)}
 _MAX_POWER = 8
 
@@ -43,7 +43,7 @@ def expansion(term: Term) -> Series:
         return Series.constant(term)
     match op:
         case "name":
-            return reduce(lambda series, _: series.exp(), range(_LEVELS), Series.variable())
+            return reduce(lambda series, _: series.exp(), range(LEVELS), Series.variable())
         case "add" | "mul":
             return reduce(operator.add if op == "add" else operator.mul, map(expansion, args))
         case "neg":

@@ -69,7 +69,7 @@ class Logarithms(Sizes):
         """The terms that act as logarithms or differences, and those that they are logarithms of."""
         lower: list[Term] = []
         upper: list[Term] = []
-        stop = (*OPAQUE, *self._atoms)
+        stop: tuple[str | Term, ...] = (*OPAQUE, *self._atoms)
         powers = [term for term in subterms(*formulas, stop=stop) if term.op == "pow" and term not in self._atoms]
         levels = [level for term in powers if (level := self._level(*term.args)) is not None]
         lower += levels

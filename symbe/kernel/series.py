@@ -20,7 +20,7 @@ from symbe.language.terms import ONE, ZERO, Term, call, number
 
 Scale = tuple[tuple["Scale", Term], ...]
 _UNIT: Scale = ()
-_LOG_S: Scale = (((), ZERO),)  # stands for log(s) inside a scale, and is no scale itself
+LOG_S: Scale = (((), ZERO),)  # stands for log(s) inside a scale, and is no scale itself
 _LENGTH = 5  # terms that an expansion keeps
 
 
@@ -46,8 +46,8 @@ def _sign(constant: Term) -> int:
 
 @lru_cache(maxsize=16384)
 def _compare(a: Scale, b: Scale) -> int:
-    if a == b or _LOG_S in (a, b):
-        return 0 if a == b else 1 if b == _LOG_S else -1
+    if a == b or LOG_S in (a, b):
+        return 0 if a == b else 1 if b == LOG_S else -1
     difference = _collected([*a, *[(scale, -c) for scale, c in b]])
     return _sign(difference[0][1]) if difference else 0
 
@@ -87,7 +87,7 @@ class Series:
 
     @staticmethod
     def variable() -> Series:
-        return Series(((((_LOG_S, ONE),), ONE),))
+        return Series(((((LOG_S, ONE),), ONE),))
 
     @property
     def _order(self) -> Scale | None:
@@ -140,7 +140,7 @@ class Series:
     def log(self) -> Series:
         require(self.sign > 0, "the argument of a logarithm is not positive")
         scale, c = self.terms[0]
-        require(all(part != _LOG_S for part, _ in scale), "logarithms are nested too deeply")
+        require(all(part != LOG_S for part, _ in scale), "logarithms are nested too deeply")
         tail = self._split()[1]._taylor(lambda k: Fraction((-1) ** (k + 1), k) if k else Fraction(0))
         return Series.of([*scale, (_UNIT, call("log", c))]) + tail
 

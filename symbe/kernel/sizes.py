@@ -168,7 +168,9 @@ class Sizes:
             case "sqrt":
                 return Size(self.size(args[0]).positive, BOTTOM, f"(* 0.5 {self.size(args[0]).log})")
             case "pow":
-                return self._power(self.size(args[0]), args[1], self._bracketed(*args, self._log_of_power(*args)))
+                return self._power(
+                    self.size(args[0]), args[1], self._bracketed(args[0], args[1], self._log_of_power(*args))
+                )
             case "add":
                 return self._shared_sum(term, bounds)
             case "Max":

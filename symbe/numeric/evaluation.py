@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,7 +18,7 @@ from symbe.language.terms import BIG_OPERATORS, INFINITY, Term, subterms
 Array = Any
 LARGEST = "largest"  # for guesses alone: of pairs of a condition and a value, the largest value whose condition holds
 _MAX_TERMS, _MAX_NESTED_TERMS = 48, 12  # a longer finite sum is not evaluated
-_NODE_GAP = 1 / 8
+_NODE_GAP, _ROUGH = 1 / 16, 1e-3  # of the quadrature, and the relative error that it is allowed
 _INDICES = range(-2, 9)  # where a `forall` is tried
 _PRECISION = 400  # bits
 
@@ -145,12 +145,15 @@ class Evaluator:
         start, head = self.value(lo), 0.0
         if big.op == "Sum":
             start, head = start + _MAX_NESTED_TERMS - 0.5, self._written_out(big, start, start + _MAX_NESTED_TERMS - 1)
+        terms = []
         for s in np.arange(-3, 3.01, _NODE_GAP):
             x, slope = np.exp(np.pi * np.sinh(s)), _NODE_GAP * np.pi * np.cosh(s)
             if hi is not INFINITY:
                 x, slope = (self.value(hi) - start) * x / (1 + x), slope / (1 + x)
-            head = head + np.nan_to_num(self._at(big.leaf, start + x).value(body), nan=0.0) * x * slope
-        return head
+            terms.append(np.nan_to_num(self._at(big.leaf, start + x).value(body), nan=0.0) * x * slope)
+        fine, coarse = head + sum(terms), head + 2 * sum(terms[::2])
+        error = abs(fine - coarse) + abs(terms[0]) + abs(terms[-1]) + 1e-100
+        return np.where(error < _ROUGH * abs(fine), fine, np.nan)
 
     def _truth(self, formula: Term) -> tuple[Array, Array]:
         """Where the formula seems true, and where it seems false."""
@@ -176,7 +179,7 @@ class Evaluator:
             return np.asarray(abs(self.value(args[0])) < np.inf, bool), np.False_
         a = self.value(args[0])
         b = self._numbers.library.floor(a + 0.5) if op == "integer" else self.value(args[1])
-        slack = self._numbers.tolerance * (abs(a) + abs(b))
+        slack = (_ROUGH if _is_approximate(formula) else self._numbers.tolerance) * (abs(a) + abs(b))
         gap, error = b - a, self._numbers.error(a) + self._numbers.error(b)
         less, more, sharp = (np.asarray(test, bool) for test in (gap > slack, -gap > slack, error <= slack))
         known = less | more | (sharp & np.asarray(slack < np.inf, bool))
@@ -184,6 +187,11 @@ class Evaluator:
             known = less | more | (known & np.asarray(error == 0, bool))
         true = {"<": less, "<=": ~more, "!=": less | more}.get(op, ~(less | more))
         return known & true, known & ~true
+
+
+@lru_cache(maxsize=4096)
+def _is_approximate(formula: Term) -> bool:
+    return any(part.op == "Integral" or part is INFINITY for part in subterms(formula))
 
 
 def _conjunction(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:

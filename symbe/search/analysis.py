@@ -135,7 +135,7 @@ class Analysis:
         return prover.tell(fact, "Both sides are integers, and the left is below the right plus 1", given[:1])
 
     def _by_remainders(self) -> Fact | None:
-        """List the remainders of each division by a small number, and bound the others. Then only real arithmetic is left."""
+        """List the remainders of each division by a small number, and bound the others. The rest is real arithmetic."""
         prover, box, lemmas = self._prover, self._prover.box(), []
         rounded = [part for part in subterms(self._goal, stop=OPAQUE) if part.op in ("floor", "ceiling")]
         pairs = [*combinations([*rounded, ZERO], 2), *[self._goal.args] * all(map(box.is_integer, self._goal.args))]

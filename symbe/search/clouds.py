@@ -22,8 +22,8 @@ from symbe.search.isolating import solved_equations
 from symbe.search.relevance import atoms
 
 _DRAWS, _POINTS = 1_200, 150
-_NEAR_ENDS = (0, Fraction(1, 8)), (0, Fraction(-1, 8))
-_CLOSE, _DISTANT, _HUGE = 25, 100, 1e8  # logarithms
+_NEAR_ENDS = (0, Fraction(1, 10)), (0, Fraction(-1, 10))
+_CLOSE, _DISTANT, _HUGE = 25, 1000, 1e8  # logarithms
 _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/10", "9/10", "1/1000", "999/1000")))
 _OFFSETS = tuple(map(Fraction, ("0", "1", "1/2", "2", "1/10", "1/1000")))
 _FAR = [Fraction(10) ** power for power in (-2000, -30, -9, 4, 30, 2000)]
@@ -52,7 +52,7 @@ def _candidates(bounds: Interval, integer: bool, held: bool) -> tuple[list[Fract
     if held:
         middle = intervals.middle(bounds) if bounds.lo == -bounds.hi or bounds.hi < 4 else max(bounds.lo, 0) + 1
         ends = [end + step for end, steps in zip((bounds.lo, bounds.hi), _NEAR_ENDS, strict=True) for step in steps]
-        central = sorted(values, key=lambda value: abs(value - middle))[:2]
+        central = sorted(values, key=lambda value: abs(value - Fraction(middle)))[:2]
         values = [value for value in values if value in central or value in ends]
     return values, np.array([BALLS.of(value) for value in values], object)
 
@@ -132,7 +132,8 @@ class Cloud:
     def spread(self, name: str, places: Sequence[Term], condition: Term, points: int) -> Cloud:
         """A few of the points, each with one more name at those of its places that meet the condition."""
         few = copy(self)
-        few._ranks = self._ranks[:points]
+        far = self.far_out(frozenset())
+        few._ranks = np.concatenate([self._ranks[far][: points * 2 // 3], self._ranks[~far][: points // 3]])
         few._place()
         values = [np.broadcast_to(few._evaluator.value(few._renamed(place)), len(few)) for place in places]
         columns = {key: np.tile(column, len(places)) for key, column in few._columns.items()}

@@ -22,7 +22,7 @@ from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
 from symbe.search.sums.comparing import Order
 from symbe.search.sums.goals import bigs_in, find_order
-from symbe.search.templates import Found, Template
+from symbe.search.templates import Found, Template, with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -141,7 +141,7 @@ class Bound:
         )
         given = [either, *bounds, *[prover.prove(term >= 0) for term in (*constants, *branches)]]
         fact = prover.from_all(self._with(constant), given, [self._smaller, self._larger, *branches, *constants])
-        return fact and prover.tell(fact, "", bounds) and (constant, fact)
+        return with_constant(constant, prover.tell(fact, "", bounds))
 
     def _by_sums(self) -> Found | None:
         order = order_of(self._claim, self._prover, self._smaller <= self._larger)
@@ -181,7 +181,7 @@ class Bound:
             return None
         opaque = [self._smaller, self._larger, ratio, found[0]]
         fact = prover.tell(prover.from_all(self._with(found[0]), [*given, found[1]], opaque), "", [found[1]])
-        return fact and (found[0], fact)
+        return with_constant(found[0], fact)
 
     def _by_logarithms(self) -> Found | None:
         """High powers of a parameter swamp the solver here, so only plausible low ones are tried."""
@@ -196,7 +196,7 @@ class Bound:
     def _first_of(self, constants: Iterable[Term], prove: Callable[[Term], Fact | None]) -> Found | None:
         return first((constant, fact) for constant in constants if (fact := prove(self._with(constant))))
 
-    def _term_by_term(self, method: Callable[["Bound"], Found | None]) -> Found | None:
+    def _term_by_term(self, method: Callable[[Bound], Found | None]) -> Found | None:
         """Each summand needs fewer premises than the sum, and makes a much smaller query."""
         if self._smaller.op != "add":
             return None

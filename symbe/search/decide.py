@@ -23,6 +23,7 @@ from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
 from symbe.search.prover import Prover
 from symbe.search.recursions.proofs import Argument
+from symbe.search.recursions.reading import stated_in
 from symbe.search.recursions.refuting import find_sequence, solve_for_sequence
 from symbe.search.sums.goals import bigs_in
 
@@ -102,37 +103,44 @@ class Search:
         with self.budget.analysing():
             return self.proof()
 
+    @cached_property
+    def _has_recursion(self) -> bool:
+        return bool(stated_in(self.claim))
+
     def proof_by_recursion(self) -> Certificate | None:
-        argument = Argument(self.claim, self.prover) if self.claim.sorts.sequences else None
-        definedness = self._definedness() if argument and argument.has_recursion else None
-        found = argument and definedness and argument.proof()
-        return definedness and found and certify_proof(self.claim, [definedness, found[1]], found[0])
+        if not (self._has_recursion and (definedness := self._definedness())):
+            return None
+        found = Argument(self.claim, self.prover).proof()
+        return certify_proof(self.claim, [definedness, found[1]], found[0]) if found else None
+
+    def costly_sequence(self) -> Certificate | None:
+        """The witnesses that cost more than an induction does."""
+        return solve_for_sequence(self.claim, self.budget) or (self._path() if self._has_recursion else None)
 
     def by_sequences(self) -> Certificate | None:
-        """Induction costs less than a witness with unknown terms."""
-        return self.proof_by_recursion() or solve_for_sequence(self.claim, self.budget)
+        return self.proof_by_recursion() or self.costly_sequence()
 
     def _definedness(self) -> Fact | None:
         with self.budget.analysing():
             return self.prover.prove(defined(self.statement))
 
     def proof(self) -> Certificate | None:
-        if self.claim.is_order and convergence(self.statement) is not TRUE:  # a bound shows convergence on the way
-            found = self.within_domain() and find_constant(self.claim, self.prover)
-            definedness = found and self._definedness()
-        else:
+        if not self.claim.is_order:
             definedness = self._definedness()
-            found = find_constant(self.claim, self.prover) if definedness and self.claim.is_order else None
-        if definedness is None or self.claim.is_order:
-            return definedness and found and certify_proof(self.claim, [definedness, found[1]], found[0])
-        fact = self.prover.prove(conclusion(self.claim))
-        return certify_proof(self.claim, [definedness, fact]) if fact else None
+            fact = definedness and self.prover.prove(conclusion(self.claim))
+            return certify_proof(self.claim, [definedness, fact]) if definedness and fact else None
+        converges = convergence(self.statement) is TRUE  # if that is in doubt, the bound shows it on the way
+        ready = self._definedness() if converges else self.within_domain()
+        found = find_constant(self.claim, self.prover) if ready else None
+        definedness = self._definedness() if found else None
+        return certify_proof(self.claim, [definedness, found[1]], found[0]) if definedness and found else None
+
+    def _path(self) -> Certificate | None:
+        return next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None
 
     def refutation(self) -> Certificate | None:
-        if certificate := find_sequence(self.claim, self.budget, Finding.REFUTED):
-            return certificate
-        path = next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None
-        return path or self.point(Finding.REFUTED)
+        found = find_sequence(self.claim, self.budget, Finding.REFUTED) if self._has_recursion else self._path()
+        return found or self.point(Finding.REFUTED)
 
     def obstacle(self) -> str:
         """Why the claim is still open, and what would help."""
@@ -179,8 +187,8 @@ def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
     if search.has_model or search.model():
         later = [search.refutation, search.by_sequences, search.analytic_proof]
-        screened = bigs_in(search.statement) and not search.claim.sorts.sequences  # by samples, so a proof costs less
-        attempts = [search.analytic_proof, search.refutation, search.proof] if screened else [search.proof, *later]
+        has_sums = bigs_in(search.statement) and not search.claim.sorts.sequences
+        attempts = [search.refutation, search.analytic_proof, search.proof] if has_sums else [search.proof, *later]
         yield from _any_verdict(search, *attempts)
     else:
         yield search.contradiction()
@@ -210,7 +218,7 @@ def faults_only(search: Search) -> Iterator[Certificate | None]:
     """For a step that is taken on trust."""
     if not search.within_domain():
         yield search.point(Finding.UNDEFINED)
-    yield search.point(Finding.REFUTED, solve=False) or search.refutation()
+    yield search.point(Finding.REFUTED, solve=False) or search.refutation() or search.costly_sequence()
 
 
 def decide(

@@ -43,6 +43,12 @@ _MAX_DEPTH = 3  # of sums and expectations that are entered
 _MAX_SCOPES = 9  # of cases and derivatives inside one another
 
 
+def _is_worth_instances(fact: Fact) -> bool:
+    """A `forall` that was itself proved of explicit terms says nothing new at an index."""
+    formula = fact.formula
+    return formula.op == "forall" and (fact.rule != "generalization" or any(x.op == "at" for x in subterms(formula)))
+
+
 class Prover(Leaves):
     """`dominating` is a factor to try when a moment must be shown finite."""
 
@@ -68,7 +74,7 @@ class Prover(Leaves):
         return [fact for formula, fact in self._known.items() if formula.op == "forall"]
 
     def _instantiate(self, indices: Sequence[Term]) -> None:
-        for universal in [formula for formula in self._known if formula.op == "forall"]:
+        for universal in [formula for formula, fact in self._known.items() if _is_worth_instances(fact)]:
             for index in indices:
                 if (universal, index) not in self._instances and not self.context.sorts.is_random(index):
                     self._instances.add((universal, index))

@@ -18,6 +18,10 @@ Found = tuple[Term, Fact]  # a constant, and the inequality with it
 _MAX_FACTORS = 12
 
 
+def with_constant(constant: Term, fact: Fact | None) -> Found | None:
+    return None if fact is None else (constant, fact)
+
+
 def templates(claim: Claim, box: Box, formulas: Sequence[Term], is_nonzero: Callable[[Term], bool]) -> list[Template]:
     """A number, times the named constants; the parameters that are factors; those that are exponents; both."""
     exponents, numeric = _exponents(claim, formulas, box), _numeric_options(formulas)

@@ -34,12 +34,13 @@ from symbe.search.rearranging import tidy, unsigned
 from symbe.search.sums import weights
 from symbe.search.sums.guesses import guessed, has_big
 from symbe.search.sums.weights import Weight
-from symbe.search.templates import Found
+from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
 _LARGE, _GROWTH = 60.0, 0.6  # logarithms of the largest constant worth trying, and of its growth far out
+_FLOOR = 1e9
 _TRIES, _POINTS = 2, 60
 
 
@@ -54,7 +55,7 @@ class Order:
 
 
 def _largest(logs: Array) -> float:
-    return float(np.nan_to_num(logs, nan=-np.inf).max(initial=-_LARGE))
+    return float(np.nan_to_num(logs, nan=-np.inf).max(initial=-_FLOOR))
 
 
 def is_bounded(logs: Array, far: Array) -> bool:
@@ -77,7 +78,7 @@ def for_each_term(prover: Prover, big: Term, method: Callable[[Prover, Term], Fo
     body = substitute(found[1].formula, {i.leaf: variable(big.leaf)})
     universal = forall(big.leaf, in_range(big, variable(big.leaf)), body)
     fact = attempt(facts.generalize, universal, i.leaf, facts.discharge(condition, found[1]))
-    return fact and (found[0], fact)
+    return with_constant(found[0], fact)
 
 
 class Comparison:
@@ -85,11 +86,12 @@ class Comparison:
 
     def __init__(self, prover: Prover, order: Order, big: Term, target: Term) -> None:
         self._prover, self._order, self._big, self._target = prover, order, big, target
+        self._held = order.parameters.union(filter(None, [prover.context.growing]))
         self._index, (_, self._lo, self._hi) = big.leaf, big.args
 
     def _cloud(self) -> Cloud:
         """With the parameters held at moderate values, so that a large ratio is an unbounded one."""
-        return self._prover.cloud(self._target <= guessed(self._big), self._order.parameters)
+        return self._prover.cloud(self._target <= guessed(self._big), self._held)
 
     def _at(self, term: Term, place: Term) -> Term:
         return substitute(term, {self._index: place})
@@ -107,13 +109,13 @@ class Comparison:
             self._index, places, call("and", *limits), _POINTS // (3 if has_big(self._big.args[0]) else 1)
         )
         needed = spread.logs(f / self._target)
-        matters, far = needed > -np.inf, spread.far_out(self._order.parameters)
+        matters, far = needed > -np.inf, spread.far_out(self._held)
         with np.errstate(all="ignore"):
-            excess = [(needed - np.nan_to_num(spread.logs(w.density), nan=np.inf))[matters] for w in candidates]
+            excess = [(needed - spread.logs(weight.density))[matters] for weight in candidates]
         usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.7] if matters.any() else [0]
         for size in (1, 2):
             groups = list(combinations(usable, size))
-            scores = [self._score(np.min([excess[k] for k in group], axis=0), far[matters]) for group in groups]
+            scores = [self._score(np.fmin.reduce([excess[k] for k in group]), far[matters]) for group in groups]
             for score, group in sorted(zip(scores, groups, strict=True))[:_TRIES]:
                 if score < np.inf:
                     yield tuple(candidates[k] for k in group)
@@ -123,8 +125,10 @@ class Comparison:
     def _score(self, excess: Array, far: Array) -> float:
         """The logarithm of the constant that is needed, coarsely; infinite if that seems to grow far out."""
         anywhere = _largest(excess)
+        if self._order.is_exact and (far.all() or not far.any()):  # growth does not show: the roomiest is the safest
+            return anywhere if anywhere < 0 else np.inf
         if self._order.is_exact:
-            return float(anywhere) if anywhere < 0 else np.inf
+            return 0 if anywhere < 0 and is_bounded(excess - _largest(excess[~far]), far) else np.inf
         bounded = is_bounded(excess, far) and (anywhere <= _LARGE or self._target is ONE)
         return float(np.round(max(anywhere, 2) / 2)) if bounded else np.inf
 
@@ -172,7 +176,7 @@ class Comparison:
         constant = tidy(found[0] * mass)
         fact = bound and prover.from_facts(big <= constant * target, [bound], [target, found[0]])
         words = f"The weights {tidy(density)} add up to at most {tidy(mass)}, and for each {index}"
-        return fact and prover.tell(fact, words, [found[1]]) and (constant, fact)
+        return with_constant(constant, prover.tell(fact, words, [found[1]]))
 
     def _slope(self, inner: Prover, x: Term, fit: Sequence[Weight]) -> tuple[Term, Term, Fact | None]:
         """The primitive and the density at `x`, and that the one has the other for its derivative."""
@@ -202,7 +206,7 @@ class Comparison:
         constant = tidy(found[0] * mass)
         result = prover.from_facts(big <= constant * target, [bound], [target, found[0]])
         words = f"The density {tidy(density)} has integral at most {mass}, and for each {x}"
-        return result and prover.tell(result, words, [found[1]]) and (constant, result)
+        return with_constant(constant, prover.tell(result, words, [found[1]]))
 
     def at_least(self) -> Found | None:
         """`target <= C*big`."""
@@ -210,10 +214,9 @@ class Comparison:
         candidates = [weight for weight in weights.below(big) if self.fits(weight)]
         shortfalls = [cloud.logs(self._target / weights.worth(big, weight, f)) for weight in candidates]
         scores = [
-            self._score(row, cloud.far_out(self._order.parameters)) if np.isnan(row).mean() < 0.4 else np.inf
-            for row in shortfalls
+            self._score(row, cloud.far_out(self._held)) if np.isnan(row).mean() < 0.4 else np.inf for row in shortfalls
         ]
-        best = sorted((score, k) for k, score in enumerate(scores) if score < np.inf)[:_TRIES]
+        best = sorted(((score - min(scores)) // 2, k) for k, score in enumerate(scores) if score < np.inf)[:_TRIES]
         return first(self.with_weight(candidates[k]) for _, k in best)
 
     def fits(self, weight: Weight) -> bool:
@@ -248,7 +251,7 @@ class Comparison:
             ]
             fact = prover.from_facts(target <= found[0] * big, list(filter(None, given)), [target, found[0]])
         words = f"The weights {tidy(weight.density)} add up to at least 1 from {c} to {d}, and there"
-        return fact and prover.tell(fact, words, [found[1]]) and (found[0], fact)
+        return with_constant(found[0], prover.tell(fact, words, [found[1]]))
 
     def _integral_at_least(self, weight: Weight) -> Found | None:
         prover, big, target, (c, d) = self._prover, self._big, self._target, weight.ends
@@ -275,7 +278,7 @@ class Comparison:
         given = [bound, Analysis(prover, rise - target <= 0).rewritten(rise - target)]
         result = prover.from_facts(target <= found[0] * big, list(filter(None, given)), [target, rise, found[0]])
         words = f"The density {tidy(density)} has integral 1 from {c} to {d}, and there"
-        return result and prover.tell(result, words, [found[1]]) and (found[0], result)
+        return with_constant(found[0], prover.tell(result, words, [found[1]]))
 
 
 def series_at_most(prover: Prover, series: Term, method: Callable[[Prover, Term], Found | None]) -> Found | None:

@@ -15,6 +15,7 @@ from symbe.search.attempts import attempt, unique
 from symbe.search.rearranging import joined, simplified, tidy
 from symbe.search.sums.comparing import for_each_term, summand
 from symbe.search.sums.primitives import antiderivative, antidifference, branches, exponents
+from symbe.search.templates import with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -49,10 +50,12 @@ class Estimates:
 
     def _following(self) -> Iterator[tuple[Term, bool]]:
         """The claimed bound as a function of one limit, if that is a name that nothing else has; and which limit."""
+        claimed = self._claimed
+        if claimed is None or self._index in claimed.names:
+            return
         for limit, other, is_upper in ((self._hi, self._lo, True), (self._lo, self._hi, False)):
-            if self._claimed is not None and limit.op == "name" and limit.leaf not in (self._f + other).names:
-                if limit.leaf in self._claimed.names and self._index not in self._claimed.names:
-                    yield substitute(self._claimed, {limit.leaf: variable(self._index)}), is_upper
+            if limit.op == "name" and limit.leaf in claimed.names - (self._f + other).names:
+                yield substitute(claimed, {limit.leaf: variable(self._index)}), is_upper
 
     def _primitives(self, by_sympy: bool) -> list[Term]:
         found = (antiderivative(branch, self._index, by_sympy) for branch in branches(self._f))
@@ -89,7 +92,7 @@ class Estimates:
         def one_term(inner: Prover, i: Term) -> tuple[Term, Fact] | None:
             goal = ordered(instance(rest, i), self._at(partial_sum, i) - self._at(partial_sum, i - 1), self._upper)
             fact = (step(inner, i, goal) if step else inner.prove(goal)) if inner.cloud(goal).allows(goal) else None
-            return fact and (ONE, fact)
+            return with_constant(ONE, fact)
 
         if not (prover.prove(before <= hi) and (steps := for_each_term(prover, rest, one_term))):
             return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, is_finite_range
-from symbe.language.terms import ONE, TWO, ZERO, Term, call, replaced, variable
+from symbe.language.terms import ONE, TWO, ZERO, Indexed, Term, call, replaced, variable
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import tidy
@@ -17,8 +17,8 @@ from symbe.search.relevance import atoms
 from symbe.search.sums import numbers, weights
 from symbe.search.sums.comparing import Comparison, Order, is_bounded, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
-from symbe.search.sums.guesses import guessed, is_explicit
-from symbe.search.templates import Found
+from symbe.search.sums.guesses import guessed, is_explicit, leading
+from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -39,7 +39,7 @@ def _target(big: Term, smaller: Term, larger: Term) -> Term | None:
 
 
 def _is_upper(big: Term, smaller: Term, larger: Term) -> bool:
-    """Whether the relation is helped by an upper bound. Signs and denominators are followed, and factors taken as positive."""
+    """Whether an upper bound helps. Signs and denominators are followed, and factors are taken to be positive."""
 
     def rises(term: Term) -> bool:
         if term is big:
@@ -130,7 +130,7 @@ def _carried_over(prover: Prover, order: Order, smaller: Term, larger: Term, fou
 
 def _exactly(prover: Prover, smaller: Term, larger: Term) -> Found | None:
     fact = prover.prove(smaller <= ONE * larger)
-    return fact and (ONE, fact)
+    return with_constant(ONE, fact)
 
 
 _EXACT = Order(_exactly, frozenset(), [ONE / 8], is_exact=True)
@@ -163,7 +163,7 @@ def _converges(prover: Prover, big: Term, order_for: Callable[[frozenset[str]], 
 
 def _by_signs(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     big = bigs_in(goal)[0]
-    values = {"f": summand(big), "a": big.args[1], "b": big.args[2]}
+    values: dict[str, Term | Indexed] = {"f": summand(big), "a": big.args[1], "b": big.args[2]}
     if goal.args[1] is not big:
         signs = [prover.prove(call(goal.op, ZERO, each)) for each in bigs_in(goal)]
         yield prover.by_logarithms(goal, (), list(filter(None, signs))) if all(signs) else None
@@ -189,13 +189,13 @@ def _positive(prover: Prover, big: Term) -> Fact | None:
     return None
 
 
-def _from_bound(prover: Prover, goal: Term, bound: Fact | None) -> Fact | None:
-    if bound is None or bound.formula is goal:
+def _from_bound(prover: Prover, goal: Term, bound: Fact | None, told: Fact | None = None) -> Fact | None:
+    if bound is None or (bound.formula is goal and told is None):
         return bound
     fact = prover.by_logarithms(goal, (), [bound])
     if fact is None and goal.args[0] is not ZERO:
         fact = prover.by_logarithms(goal, (), [bound, *filter(None, [prover.prove(x >= 0) for x in bigs_in(goal)])])
-    return prover.tell(fact, "", [bound])
+    return prover.tell(fact, "", [told or bound])
 
 
 def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
@@ -204,7 +204,7 @@ def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
 
     def finish(a: Term, b: Term) -> Found | None:
         fact = prover.prove(call(goal.op, a, b))
-        return fact and (ONE, fact)
+        return with_constant(ONE, fact)
 
     def seems_true(a: Term, b: Term) -> bool:
         return bool(bigs_in(a <= b)) or prover.cloud(a <= b).allows(call(goal.op, a, b))
@@ -212,9 +212,15 @@ def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     def by_weights(slack: int) -> Fact | None:
         if target is None or big.op == "Product" or smaller is ZERO:
             return None
-        comparison = Comparison(prover, _EXACT, big, target / slack if upper else target)
-        found = comparison.at_most() if upper else comparison.at_least()
-        return _from_bound(prover, goal, found and found[1])
+        on_a_path = target.names == {prover.context.growing}
+        simple = leading(target) * (ONE / 2 if upper else TWO) if on_a_path else target
+        comparison = Comparison(prover, _EXACT, big, simple / slack if upper else simple)
+        if (found := comparison.at_most() if upper else comparison.at_least()) is None:
+            return None
+        given = [found[1], prover.prove(ordered(simple, target, upper)), *[prover.prove(simple >= 0)] * upper]
+        return _from_bound(
+            prover, goal, prover.from_all(ordered(big, target, upper), given, [simple, target]), found[1]
+        )
 
     yield by_weights(_SLACK) if prover.context.growing else None
     if not (goal.names or is_finite_range(big)) and big.op != "Product":

@@ -1,9 +1,14 @@
 """A term of about the same size without sums, products or integrals, to sample in its place."""
 
-from functools import lru_cache, partial
+from contextlib import suppress
+from functools import lru_cache, partial, reduce
 
-from symbe.language.terms import BIG_OPERATORS, TRUE, Term, call, rewritten, substitute, subterms
+from symbe.kernel.asymptotics import LEVELS, expansion
+from symbe.kernel.facts import Refused
+from symbe.kernel.series import LOG_S, Scale
+from symbe.language.terms import BIG_OPERATORS, TRUE, Term, call, rewritten, substitute, subterms, total, variable
 from symbe.numeric.evaluation import LARGEST
+from symbe.search.rearranging import joined, simplified
 from symbe.search.sums import weights
 from symbe.search.sums.primitives import antiderivative, exponents
 
@@ -15,6 +20,20 @@ def has_big(term: Term) -> bool:
 def is_explicit(big: Term) -> bool:
     """Whether its terms are formulas in plain numbers."""
     return big.op in BIG_OPERATORS and not any(part.op in ("at", "E", "norm", "dot") for part in subterms(big))
+
+
+def leading(term: Term) -> Term:
+    """The first term of the expansion of a formula on a path, or else the formula."""
+
+    def written(scale: Scale) -> Term:
+        if scale == LOG_S:
+            return reduce(lambda inner, _: call("log", inner), range(LEVELS + 1), variable(*term.names))
+        return call("exp", total(c * written(part) for part, c in scale))
+
+    with suppress(Refused):
+        for scale, c in expansion(term).terms[:1] if len(term.names) == 1 else ():
+            return joined(simplified(c * written(scale)))
+    return term
 
 
 @lru_cache(maxsize=1024)

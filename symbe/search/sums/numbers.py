@@ -9,7 +9,7 @@ import numpy as np
 
 from symbe.kernel import integrals
 from symbe.kernel.facts import Fact
-from symbe.language.terms import INFINITY, Term, number
+from symbe.language.terms import INFINITY, Indexed, Term, number
 from symbe.numeric.evaluation import FLOATS, Evaluator
 from symbe.search.attempts import attempt, first
 from symbe.search.sums.comparing import Comparison, Order, summand
@@ -43,7 +43,8 @@ def _series_at_least(prover: Prover, series: Term, goal: Term) -> Fact | None:
     if lo.rational is None:
         return None
     cut, after, end = number(lo.rational + _HEAD), number(lo.rational + _HEAD + 1), number(_FAR)
-    head, values = series.with_args([f, lo, cut]), {"f": summand(series), "a": lo}
+    head = series.with_args([f, lo, cut])
+    values: dict[str, Term | Indexed] = {"f": summand(series), "a": lo}
     start = prover.box().range(head).lo
     known = [prover.at_once(number(start) <= head) if isinstance(start, Fraction) else None]
     if fact := prover.from_all(goal, [*known, prover.lemma("a partial sum", series.leaf, b=cut, **values)], ()):

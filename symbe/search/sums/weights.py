@@ -109,7 +109,7 @@ def _steepness(big: Term, u: Term, margins: Sequence[Term]) -> list[Term]:
 
 
 def above_sum(big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], bool]) -> Iterator[Weight]:
-    """For a finite sum. `margins` are small exponents, and `is_allowed` says which others the constant may depend on."""
+    """For a finite sum. `margins` are small exponents, and `is_allowed` says which the constant may depend on."""
     i, (_, lo, hi) = variable(big.leaf), big.args
     kinks, changes = landmarks(big)
     count = _short(hi - lo + 1)
@@ -141,7 +141,7 @@ def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
     if (gap := _excess(big, i)).names and hi is INFINITY:  # a power that is nearly -1 acts like it for this long
         spans.append((lo, lo * call("ceiling", call("exp", 1 / call("Abs", gap)))))
     if hi is not INFINITY:
-        blocks += [(hi, hi), (lo, hi), (call("ceiling", (lo + hi) / 2), hi)]
+        blocks += [(hi, hi), (lo, hi), (lo, middle), (call("ceiling", (lo + hi) / 2), hi)]
         blocks += [(hi - call("floor", length), hi) for length in decay_lengths(big, hi)]
         spans += [(lo, hi), (lo, middle), (call("ceiling", call("sqrt", hi)), hi), *[(kink, hi) for kink in kinks]]
     if coarse and hi is not INFINITY:
