@@ -11,6 +11,7 @@ from symbe.language.terms import (
     Indexed,
     Term,
     call,
+    equal,
     instance,
     replaced,
     total,
@@ -21,7 +22,7 @@ from symbe.search.rearranging import summands, tidy
 from symbe.search.recursions.indices import in_integers, offset, plus, respelt
 from symbe.search.recursions.induction import Induction, at_each_index
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
-from symbe.search.recursions.powers import as_power, chung, neat
+from symbe.search.recursions.powers import as_power, chung, neat, ratio_of
 from symbe.search.recursions.reading import K, Recursion, at, index_of, pattern_of
 from symbe.search.recursions.steps import from_premises
 
@@ -84,7 +85,7 @@ class Fitting:
         else:
             yield from (by_chung := list(self._chung(factor, rest)))
             if K.leaf not in factor.names:
-                if K.leaf not in (ratio := neat(rest / at(rest, K - 1))).names and ratio is not neat(factor):
+                if (ratio := ratio_of(rest)) is not None and not self._holds(equal(ratio, factor)):
                     solution = rest * neat(ratio / (ratio - factor))
                     yield from self._applied("comparison with a solution", r=factor, f=rest, w=solution)
                 yield from self._applied("unrolling at a fixed rate", index, r=factor, f=rest)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symbe.language.terms import ONE, ZERO, Term, call, replaced, total
 from symbe.search.rearranging import joined, simplified, summands, tidy
-from symbe.search.recursions.reading import K
+from symbe.search.recursions.reading import K, at
 
 Holds = Callable[[Term], bool]
 
@@ -61,6 +61,12 @@ def _scale(powers: Sequence[Power], shift: Term, holds: Holds) -> Term:
         if not holds(x.scale <= 0)
     ]
     return tidy(total(scales))
+
+
+def ratio_of(rest: Term) -> Term | None:
+    """Of one term of a geometric sequence to the one before."""
+    ratio = neat(rest / at(rest, K - 1)) if K.leaf in rest.names else None
+    return None if ratio is None or K.leaf in ratio.names else ratio
 
 
 def chung(factor: Term, rest: Term, holds: Holds) -> Iterator[tuple[str, dict[str, Term]]]:

@@ -49,7 +49,6 @@ class Argument:
     def __init__(self, claim: Claim, prover: Prover) -> None:
         self._claim, self._prover, self._knowledge = claim, prover, Knowledge(prover)
         self._sequences = claim.sorts.sequences
-        self.has_recursion = bool(self._knowledge.recursions)
 
     def proof(self) -> tuple[Term | None, Fact] | None:
         """The constant, if the claim has one, and the kernel's `conclusion` with it."""

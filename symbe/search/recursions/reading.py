@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from symbe.kernel.meaning import unfolded
+from symbe.language.claims import Claim
+from symbe.language.operators import DECLARATIONS
 from symbe.language.terms import ONE, ZERO, Term, conjuncts, instance, replaced, substitute, subterms, variable
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import joined, simplified, tidy
@@ -109,6 +112,11 @@ def _read(universal: Term) -> Iterator[Recursion]:
                 summed = any(term.op == "at" and term.leaf in big.names for big in sums)
                 if index_of(term) is K and (found.earlier or summed):
                     yield found
+
+
+def stated_in(claim: Claim) -> list[Recursion]:
+    premises = [premise for premise in claim.premises if claim.sorts.sequences and premise.op not in DECLARATIONS]
+    return recursions(part for premise in premises for part in conjuncts(unfolded(premise)))
 
 
 def recursions(universals: Iterable[Term]) -> list[Recursion]:

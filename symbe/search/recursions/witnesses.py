@@ -12,7 +12,6 @@ from symbe.kernel.meaning import unfolded
 from symbe.kernel.verdicts import Certificate, Finding, certify_witness, witness_goal
 from symbe.kernel.witness import PATH, Recurrence, Shape, Witness
 from symbe.language.claims import Claim
-from symbe.language.operators import DECLARATIONS
 from symbe.language.terms import (
     BINDERS,
     ZERO,
@@ -34,7 +33,7 @@ from symbe.search.prover import Prover
 from symbe.search.recursions.indices import as_plain
 from symbe.search.recursions.induction import Induction, at_each_index
 from symbe.search.recursions.knowledge import Knowledge, opaque
-from symbe.search.recursions.reading import Recursion, recursions
+from symbe.search.recursions.reading import Recursion, stated_in
 from symbe.search.recursions.steps import from_premises
 
 Lookup = Callable[[Array], Array]
@@ -81,9 +80,8 @@ class Setting:
     def __init__(self, claim: Claim, budget: Budget) -> None:
         self.claim, self.budget = claim, budget
         self.statement = unfolded(claim.statement)
-        self.premises = [part for x in claim.premises if x.op not in DECLARATIONS for part in conjuncts(unfolded(x))]
         self.recursions: dict[str, Recursion] = {}
-        for recursion in recursions(self.premises):
+        for recursion in stated_in(claim):
             if recursion.term.op == "at" and recursion.first.rational is not None:
                 self.recursions.setdefault(recursion.term.leaf, recursion)
         self.shape = Shape(claim.sorts, varying=frozenset(self.recursions))
