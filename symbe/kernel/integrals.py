@@ -75,15 +75,15 @@ def at_least(
 
 def _riemann_sums(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> tuple[Interval, Term, Term]:
     """The lower and the upper sum, and the first and the last cut."""
-    points = [number(cut) for cut in sorted(set(cuts))]
+    points = sorted(set(cuts))
     require(len(points) > 1, "there is no step")
     _require_real(integral, x, [sign], x)
     require(sign.formula is nonnegative(integral, x), "the integrand is not shown to be nonnegative")
     area = intervals.ZERO
     for first, last in pairwise(points):
-        height = box_of((first <= x, x <= last), sign.context.sorts).range(instance(integral, x))
-        area += (height.meet(intervals.NONNEGATIVE) or height) * intervals.point((last - first).rational or 0)
-    return area, points[0], points[-1]
+        height = box_of((x >= first, x <= last), sign.context.sorts).range(instance(integral, x))
+        area += (height.meet(intervals.NONNEGATIVE) or height) * intervals.point(last - first)
+    return area, number(points[0]), number(points[-1])
 
 
 def above_steps(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> Fact:

@@ -5,7 +5,7 @@ from dataclasses import InitVar, dataclass, replace
 from enum import Enum
 
 from symbe.kernel.facts import Fact, require, require_sort
-from symbe.kernel.meaning import Context, defined, domain, surely, unfolded
+from symbe.kernel.meaning import Context, defined, domain, finiteness, for_each_term, surely, unfolded
 from symbe.kernel.witness import INDEX, PATH, Recurrence, Shape, Witness
 from symbe.language.claims import Claim
 from symbe.language.operators import REAL
@@ -90,7 +90,20 @@ def fault(claim: Claim, shape: Shape, finding: Finding, growth: Term | None = No
     if claim.is_order:
         a, b = statement.args
         broken = either(both(a > 0, b <= 0), both(a >= 0, b < 0)) if growth is None else both(a > 0, growth * b <= a)
-    return shape.flat(both(defined(statement), _somewhere(broken)))
+    as_numbers = both(defined(statement), _somewhere(broken))
+    return shape.flat(either(*_if_it_converges(statement, broken, shape.sorts), as_numbers))
+
+
+def _if_it_converges(statement: Term, broken: Term, sorts: Sorts) -> list[Term]:
+    """A series of nonnegative terms on the left breaks a bound if it does so in case it converges: else it is `oo`."""
+    if statement.op not in ("<=", "<", "<~") or sorts.is_random(statement):
+        return []
+    series, bound = statement.args
+    if series.op != "Sum" or series.args[2] is not INFINITY or series.args[1] is -INFINITY:
+        return []
+    terms = for_each_term(series, lambda term: both(finiteness(term), term >= 0))
+    rest = both(domain(statement), finiteness(bound), finiteness(series.args[1]), terms)
+    return [both(rest, call("implies", call("finite", series), broken))]
 
 
 def _require_concrete(context: Context, value: Term, indices: frozenset[str] = frozenset()) -> None:

@@ -57,7 +57,7 @@ class Analysis:
             fact = self._concluded([rewriting], self._goal.args)
             return self._prover.tell(fact, f"The two sides differ by {normal}, by algebra")
         if (condition := first(self._pieces(normal))) is not None:
-            return self._by_cases(condition)
+            return self.by_cases(condition)
         if self._goal.op in ("==", "!="):
             return self._by_remainders() or self._by_both_directions(rewriting)
         return (
@@ -111,7 +111,7 @@ class Analysis:
     def _is_open(self, a: Term, b: Term) -> bool:
         return not (self._prover.at_once(a <= b) or self._prover.at_once(b <= a))
 
-    def _by_cases(self, condition: Term) -> Fact | None:
+    def by_cases(self, condition: Term) -> Fact | None:
         """`a <= b` or its opposite. At an end of a range, the first case is an equation."""
         if not self._prover.budget.spend():
             return None
@@ -180,7 +180,7 @@ class Analysis:
                 and isinstance(least := box.range(atom).lo, Fraction)
                 and box.range(atom).hi > least
             ):
-                return self._by_cases(atom <= number(least)) if abs(least) < 6 else None
+                return self.by_cases(atom <= number(least)) if abs(least) < 6 else None
         return None
 
     def _by_bisection(self) -> Fact | None:
@@ -200,7 +200,7 @@ class Analysis:
         for factor in factors:
             options = [_sign(signed, self._strict) for signed in (factor, -factor)]
             if not (options := [option for option in options if self._cloud.allows(option)]):
-                return self._by_cases(factor <= 0)
+                return self.by_cases(factor <= 0)
             if sign := first(map(self._prover.at_once, options)) or self._by_groups(options[0]):
                 signs.append(sign)
             else:
@@ -254,7 +254,7 @@ class Analysis:
                 f"Take logarithms: {joined(self._normal(plan.term))} {self._words}",
                 [sign],
             )
-        return self._descended(plan) if isinstance(plan, Descent) else self._by_cases(plan)
+        return self._descended(plan) if isinstance(plan, Descent) else self.by_cases(plan)
 
     def _descended(self, plan: Descent) -> Fact | None:
         prover, form, anchor, position = self._prover, plan.form, plan.anchor, plan.position

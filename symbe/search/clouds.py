@@ -15,7 +15,7 @@ from symbe.kernel.box import box_of
 from symbe.kernel.intervals import Interval, point
 from symbe.language.operators import OPAQUE
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, call, replaced, variable
+from symbe.language.terms import ZERO, Term, call, replaced, variable
 from symbe.numeric.evaluation import BALLS, Array, Evaluator
 from symbe.numeric.sampling import SIMPLE_VALUES
 from symbe.search.isolating import solved_equations
@@ -134,6 +134,7 @@ class Cloud:
         few = copy(self)
         far = self.far_out(frozenset())
         few._ranks = np.concatenate([self._ranks[far][: points * 2 // 3], self._ranks[~far][: points // 3]])
+        places = places or [ZERO]
         few._place()
         values = [np.broadcast_to(few._evaluator.value(few._renamed(place)), len(few)) for place in places]
         columns = {key: np.tile(column, len(places)) for key, column in few._columns.items()}

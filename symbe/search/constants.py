@@ -51,7 +51,7 @@ def order_of(claim: Claim, prover: Prover, subject: Term) -> Order:
         bound = Bound(claim, inner, smaller, larger)
         return bound.by_kinks(compare) if bound.kink is not None else bound.by_orders_alone()
 
-    return Order(compare, claim.parameters, Scale(claim, prover, *subject.args * (2 // len(subject.args))).margins)
+    return Order(compare, claim.parameters, Scale(claim, prover, *subject.args).margins)
 
 
 def _moving_powers(term: Term, claim: Claim) -> int:

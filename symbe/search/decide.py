@@ -8,7 +8,7 @@ from itertools import islice, product
 from time import perf_counter
 
 from symbe.kernel.facts import Fact, Refused
-from symbe.kernel.meaning import Context, convergence, defined, domain, finiteness, unfolded
+from symbe.kernel.meaning import Context, convergence, defined, domain, finiteness, is_finite_range, unfolded
 from symbe.kernel.verdicts import Certificate, Finding, certify_contradiction, certify_proof, conclusion, fault
 from symbe.language.claims import Claim
 from symbe.language.terms import ONE, TRUE, Term, both, call, conjuncts, number, total
@@ -25,6 +25,7 @@ from symbe.search.prover import Prover
 from symbe.search.recursions.proofs import Argument
 from symbe.search.recursions.reading import stated_in
 from symbe.search.recursions.refuting import find_sequence, solve_for_sequence
+from symbe.search.relevance import atoms
 from symbe.search.sums.goals import bigs_in
 
 DEFAULT_TIMEOUT = 5.0
@@ -113,6 +114,14 @@ class Search:
         found = Argument(self.claim, self.prover).proof()
         return certify_proof(self.claim, [definedness, found[1]], found[0]) if found else None
 
+    def proof_by_induction(self) -> Certificate | None:
+        """On the upper limit of a sum or a product, with no recursion to follow."""
+        has_limit = any(map(is_finite_range, atoms(self.statement)))
+        if self.claim.is_order or self._has_recursion or not (has_limit and (definedness := self._definedness())):
+            return None
+        found = Argument(self.claim, self.prover).proof()
+        return certify_proof(self.claim, [definedness, found[1]]) if found else None
+
     def costly_sequence(self) -> Certificate | None:
         """The witnesses that cost more than an induction does."""
         return solve_for_sequence(self.claim, self.budget) or (self._path() if self._has_recursion else None)
@@ -189,7 +198,7 @@ def standing_alone(search: Search) -> Iterator[Certificate | None]:
         later = [search.refutation, search.by_sequences, search.analytic_proof]
         has_sums = bigs_in(search.statement) and not search.claim.sorts.sequences
         attempts = [search.refutation, search.analytic_proof, search.proof] if has_sums else [search.proof, *later]
-        yield from _any_verdict(search, *attempts)
+        yield from _any_verdict(search, *attempts, search.proof_by_induction)
     else:
         yield search.contradiction()
 

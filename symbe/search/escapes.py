@@ -127,7 +127,7 @@ class Escapes:
         """The logarithm of the ratio at each probe, for the paths that seem to stay within the premises."""
         columns = {
             name: np.array([np.broadcast_to(self._along.value(path[name]), len(_PROBES)) for path in paths], object)
-            for name in self._space.free
+            for name in paths[0]
         }
         late = Evaluator(BALLS, {name: column[:, -1] for name, column in columns.items()})
         inside = np.flatnonzero(np.broadcast_to(~late.fails(self._space.premises), len(paths)))

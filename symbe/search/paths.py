@@ -1,6 +1,6 @@
 """Refute `A <~ B` by a path: move a point that meets the premises, so that `A/B` grows without bound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import chain, islice
@@ -13,13 +13,14 @@ from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import PATH
 from symbe.language import terms
 from symbe.language.sorts import Sorts
-from symbe.language.terms import TRUE, Term, conjuncts, names_in, number, substitute
+from symbe.language.terms import INFINITY, TRUE, Term, conjuncts, names_in, number, substitute, variable
 from symbe.search.attempts import first
 from symbe.search.escapes import Escapes, Path
 from symbe.search.models import Point, Space, read_model
 from symbe.search.sums.guesses import guessed, has_big
 
 _START = 2**200  # "for all large t"
+_END = "@end"
 _MAX_DEGREES = (1, 2, 4, 12, 100)
 _MAX_CHECKS = 4
 
@@ -40,7 +41,18 @@ def find_path(space: Space) -> Certificate | None:
     escapes = Escapes(space, smaller, larger, [space.reduced(side) for side in sides])
     batches = chain([] if space.budget.thorough else map(list, monomial), escapes.menus(bases, fixed))
     growing = (found for batch in batches for found in islice(escapes.growing(batch), 2))
+    growing = chain(_diverging(space, sides, bases), growing)
     return first(space.certify(path, Finding.REFUTED, _START, growth) for path, growth in islice(growing, _MAX_CHECKS))
+
+
+def _diverging(space: Space, sides: Sequence[Term], bases: Sequence[Point]) -> Iterator[tuple[Path, Term]]:
+    """Points at which the partial sums of a series on the left seem to grow without bound."""
+    series, larger = map(space.reduced, sides)
+    if series.op == "Sum" and series.args[2] is INFINITY:
+        head = guessed(series.with_args([*series.args[:2], variable(_END)]))
+        paths = [{name: number(value) for name, value in base.items()} | {_END: PATH} for base in bases]
+        for path, growth in islice(Escapes(space, head, guessed(larger), []).growing(paths), 1):
+            yield {name: path[name] for name in space.free}, growth
 
 
 def _bases(space: Space, smaller: Term, held: frozenset[str]) -> list[Point]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from symbe.kernel import asymptotics, axioms, facts, lemmas, oracles
 from symbe.kernel.facts import Fact
-from symbe.kernel.meaning import Context
+from symbe.kernel.meaning import Context, is_finite_range
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import (
@@ -33,7 +33,8 @@ from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
-from symbe.search.sums import goals
+from symbe.search.sums import goals, ranges
+from symbe.search.sums.comparing import Order
 from symbe.search.sums.guesses import is_explicit
 
 _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
@@ -197,6 +198,7 @@ class Prover(Leaves):
             inside = self._scopes or self._open or not self.budget.thorough
             if inside and not any(atom.op in OPAQUE for atom in atoms(goal)):
                 return
+            yield self._by_ranges(goal)
             yield self._by_sums(goal) if goals.bigs_in(goal) else None
         yield from self._oracles(goal, self.bearing_on(goal))
         if self._depth < _MAX_DEPTH:
@@ -225,6 +227,27 @@ class Prover(Leaves):
         finally:
             self._open -= {goal}
 
+    def free_order(self, subject: Term) -> Order:
+        """`<~` with a constant that may depend on every name in a term."""
+        return order_of(
+            Claim(TRUE, depends_on=tuple(sorted(subject.names - self.context.sorts.structured))),
+            self,
+            subject <= subject,
+        )
+
+    def _by_ranges(self, goal: Term) -> Fact | None:
+        if goal in self._open or not any(map(is_finite_range, atoms(goal))):
+            return None
+        self._open |= {goal}
+        try:
+            laws = list(filter(None, ranges.laws(self, goal)))
+            signs = [
+                self.prove(x >= 0) for law in laws for x in atoms(law.formula) if x.op == "Sum" and goal.op != "=="
+            ]
+        finally:
+            self._open -= {goal}
+        return self.from_facts(goal, [*laws, *filter(None, signs), *self.facts_on(goal)], ()) if laws else None
+
     def _by_sums(self, goal: Term) -> Fact | None:
         if goal in self._open or not self.budget.fuel:
             return None
@@ -232,9 +255,7 @@ class Prover(Leaves):
             return self._by_parts(goal)
         self._open |= {goal}
         try:
-            return goals.prove(
-                self, goal, lambda names: order_of(Claim(TRUE, depends_on=tuple(sorted(names))), self, goal)
-            )
+            return goals.prove(self, goal)
         finally:
             self._open -= {goal}
 

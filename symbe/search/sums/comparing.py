@@ -211,7 +211,10 @@ class Comparison:
     def at_least(self) -> Found | None:
         """`target <= C*big`."""
         cloud, big, f = self._cloud(), self._big, guessed(self._big.args[0])
-        candidates = [weight for weight in weights.below(big) if self.fits(weight)]
+        candidates = weights.below(big)
+        if big.op == "Sum" and self._hi is INFINITY and self._prover.context.growing:  # it may diverge
+            candidates += weights.below(big.with_args([big.args[0], self._lo, variable(self._prover.context.growing)]))
+        candidates = list(filter(self.fits, candidates))
         shortfalls = [cloud.logs(self._target / weights.worth(big, weight, f)) for weight in candidates]
         scores = [
             self._score(row, cloud.far_out(self._held)) if np.isnan(row).mean() < 0.4 else np.inf for row in shortfalls

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from symbe.kernel import calculus, facts, integrals
+from symbe.kernel import calculus, integrals
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined
 from symbe.language.terms import INFINITY, ONE, ZERO, Indexed, Term, call, instance, substitute, variable
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, unique
 from symbe.search.rearranging import joined, simplified, tidy
-from symbe.search.sums.comparing import for_each_term, summand
+from symbe.search.sums.comparing import Order, for_each_term, summand
+from symbe.search.sums.limits import in_the_limit
 from symbe.search.sums.primitives import antiderivative, antidifference, branches, exponents
 from symbe.search.templates import with_constant
 
@@ -28,6 +29,7 @@ class Estimate(NamedTuple):
 
     value: Term
     proof: Callable[[], Fact | None]
+    is_exact: bool = False
 
 
 def ordered(smaller: Term, larger: Term, upper: bool) -> Term:
@@ -36,9 +38,13 @@ def ordered(smaller: Term, larger: Term, upper: bool) -> Term:
 
 
 class Estimates:
-    """Of a finite sum, a product or an integral, from above or from below. `claimed` is a bound to try as it is."""
+    """Of a finite sum, a product or an integral, from above or from below. `claimed` is a bound to try as it is.
 
-    def __init__(self, prover: Prover, big: Term, upper: bool, claimed: Term | None = None) -> None:
+    `free` is `<~` with a constant that may depend on everything.
+    """
+
+    def __init__(self, prover: Prover, big: Term, upper: bool, free: Order, claimed: Term | None = None) -> None:
+        self._free = free
         self._prover, self._big, self._upper, self._claimed = prover, big, upper, claimed
         self._index, (self._f, self._lo, self._hi) = big.leaf, big.args
 
@@ -69,7 +75,7 @@ class Estimates:
                     step = partial(self._integral_test, primitive, shift)
                     yield from self._telescoping(self._at(primitive, tidy(i + shift)), step)
             if by_sympy and (closed := antidifference(self._f, self._index)) is not None:
-                yield from self._telescoping(closed, None)
+                yield from (each._replace(is_exact=True) for each in self._telescoping(closed, None))
             for bound, is_upper in () if by_sympy else self._following():
                 yield from self._telescoping(bound if is_upper else -self._at(bound, i + 1), None)
         for end in (self._lo, self._hi):
@@ -119,7 +125,7 @@ class Estimates:
     def _of_product(self) -> Iterator[Estimate]:
         for rate in unique(exponents(self._big, self._upper)):
             total = Term("Sum", (rate, self._lo, self._hi), self._index)
-            for estimate in Estimates(self._prover, total, self._upper):
+            for estimate in Estimates(self._prover, total, self._upper, self._free):
                 value = joined(simplified(call("exp", estimate.value)))
                 yield Estimate(value, partial(self._through_logarithm, total, estimate, value))
 
@@ -158,12 +164,10 @@ class Estimates:
         if self._upper:
             fact = prover.for_each(x, integrals.under_slope(big, x, function, ONE, low, high))
             bound = fact and prover.applied(attempt(integrals.at_most, big, x, function, ONE, low, high, fact))
+        elif self._hi is INFINITY:
+            bound = in_the_limit(prover, big, high - low, self._free, partial(self._up_to, function, x))
         else:
-            bound = (
-                self._from_below(function, x, low, high)
-                if self._hi is INFINITY
-                else self._between(prover, function, x, self._hi)
-            )
+            bound = self._between(prover, function, x, self._hi)
         fact = prover.from_all(ordered(big, high - low, self._upper), [bound], [low, high])
         return prover.tell(
             fact,
@@ -176,14 +180,6 @@ class Estimates:
         sign = slope and prover.for_each(x, integrals.nonnegative(self._big, x))
         return sign and prover.applied(attempt(integrals.at_least, *arguments, slope, sign))
 
-    def _from_below(self, function: Term, x: Term, low: Term, high: Term) -> Fact | None:
-        """Up to each far point `D` the integral is short by at most `1/sqrt(D)`, and so it is not short at all."""
-        prover, big = self._prover, self._big
-        far = prover.fresh("D", big, function + x)
-        condition, tail = call("and", self._lo <= far, far >= 2**20), substitute(function, {x.leaf: far})
-        inner = prover.inner(condition, far)
-        given = [self._between(inner, function, x, far), inner.prove(high - 1 / call("sqrt", far) <= tail)]
-        near = inner.from_all(high - low - 1 / call("sqrt", far) <= big, given, [low, high, tail])
-        choice = 2**20 + call("Abs", self._lo) + 4 / (high - low - big) ** 2
-        instance_ = near and attempt(facts.instantiate, facts.discharge(condition, near), far.leaf, choice)
-        return prover.from_all(high - low <= big, [instance_], [low, high])
+    def _up_to(self, function: Term, x: Term, inner: Prover, far: Term) -> Fact | None:
+        bound = self._between(inner, function, x, far)
+        return bound and inner.from_facts(bound.formula.args[0] <= self._big, [bound], bound.formula.args[0].args)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, is_finite_range
 from symbe.language.terms import ONE, TWO, ZERO, Indexed, Term, call, replaced, variable
+from symbe.search.analysis import Analysis
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import tidy
@@ -18,6 +20,7 @@ from symbe.search.sums import numbers, weights
 from symbe.search.sums.comparing import Comparison, Order, is_bounded, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
 from symbe.search.sums.guesses import guessed, is_explicit, leading
+from symbe.search.sums.limits import in_the_limit
 from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
@@ -68,7 +71,7 @@ def _estimated(
         cloud = prover.cloud(guessed(smaller + larger + value) <= 0)
         return cloud.allows(defined(value)) and screen(*with_value(value))
 
-    estimates = Estimates(prover, big, upper, _target(big, smaller, larger))
+    estimates = Estimates(prover, big, upper, prover.free_order(big), _target(big, smaller, larger))
     for estimate in islice((each for each in estimates if is_promising(each.value)), 3 * _ESTIMATES):
         if (bound := estimate.proof()) and (found := finish(*with_value(estimate.value))):
             moved, still = (0, 1) if big in atoms(smaller) else (1, 0)
@@ -136,10 +139,10 @@ def _exactly(prover: Prover, smaller: Term, larger: Term) -> Found | None:
 _EXACT = Order(_exactly, frozenset(), [ONE / 8], is_exact=True)
 
 
-def prove(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], Order]) -> Fact | None:
-    """An exact goal. `order_for` gives `<~` with a constant that may depend on the given names."""
+def prove(prover: Prover, goal: Term) -> Fact | None:
+    """An exact goal."""
     if goal.op == "finite":
-        return prover.recalled(goal) if _converges(prover, goal.args[0], order_for) else None
+        return prover.recalled(goal) if _converges(prover, goal.args[0]) else None
     if goal.op == "==":
         halves = [prover.prove(a <= b) for a, b in (goal.args, goal.args[::-1])]
         return prover.tell(prover.from_all(goal, halves, goal.args), "", halves)
@@ -150,7 +153,7 @@ def prove(prover: Prover, goal: Term, order_for: Callable[[frozenset[str]], Orde
     return first(chain(_by_signs(prover, goal) if goal.args[0] is ZERO else (), _by_bounds(prover, goal)))
 
 
-def _converges(prover: Prover, big: Term, order_for: Callable[[frozenset[str]], Order]) -> bool:
+def _converges(prover: Prover, big: Term) -> bool:
     """Any bound will do. On a path, a fast-growing one saves the search for a constant."""
     if big.op == "Product":
         return False
@@ -158,7 +161,7 @@ def _converges(prover: Prover, big: Term, order_for: Callable[[frozenset[str]], 
         t = variable(prover.context.growing)
         order = replace(_EXACT, parameters=t.names)
         return any(Comparison(prover, order, big, bound).at_most() for bound in (t**8, TWO ** (t**3)))
-    return bool(Comparison(prover, order_for(big.names), big, ONE).at_most())
+    return bool(Comparison(prover, prover.free_order(big), big, ONE).at_most())
 
 
 def _by_signs(prover: Prover, goal: Term) -> Iterator[Fact | None]:
@@ -198,6 +201,15 @@ def _from_bound(prover: Prover, goal: Term, bound: Fact | None, told: Fact | Non
     return prover.tell(fact, "", [told or bound])
 
 
+def _partial_sum_at_least(series: Term, inner: Prover, far: Term) -> Fact | None:
+    f, lo, _ = series.args
+    estimates = Estimates(inner, series.with_args([f, lo, far]), False, inner.free_order(series))
+    exact = [each for each in estimates if each.is_exact][:1]
+    bound = first(each.proof() for each in exact or islice(estimates, _ESTIMATES))
+    given = [bound, bound and inner.lemma("a partial sum", series.leaf, f=summand(series), a=lo, b=far)]
+    return bound and inner.from_all(bound.formula.args[0] <= series, given, [bound.formula.args[0]])
+
+
 def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     (smaller, larger), big = goal.args, bigs_in(goal)[0]
     target, upper = _target(big, smaller, larger), _is_upper(big, smaller, larger)
@@ -229,6 +241,15 @@ def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
         found = _estimated(prover, big, smaller, larger, finish, seems_true)
         yield found and found[1]
     elif big.op == "Sum" and target is not None and upper:
-        found = series_at_most(prover, big, lambda inner, partial: _exactly(inner, partial, target))
+        found = series_at_most(prover, big, lambda inner, head: _exactly(inner, head, target))
         yield _from_bound(prover, goal, found and found[1])
+    elif big.op == "Sum" and target is not None:
+        limit = in_the_limit(prover, big, target, prover.free_order(big + target), partial(_partial_sum_at_least, big))
+        yield _from_bound(prover, goal, limit)
+    if (
+        is_finite_range(big)
+        and not prover.context.growing
+        and not prover.cloud(goal).allows(big.args[1] <= big.args[2])
+    ):
+        yield Analysis(prover, goal).by_cases(big.args[1] <= big.args[2])
     yield None if prover.context.growing else by_weights(_MASS)

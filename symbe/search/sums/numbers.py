@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from symbe.kernel import integrals
 from symbe.kernel.facts import Fact
-from symbe.language.terms import INFINITY, Indexed, Term, number
+from symbe.language.terms import INFINITY, ONE, Indexed, Term, number, replaced
 from symbe.numeric.evaluation import FLOATS, Evaluator
 from symbe.search.attempts import attempt, first
-from symbe.search.sums.comparing import Comparison, Order, summand
-from symbe.search.sums.estimates import Estimates
+from symbe.search.sums.comparing import Comparison, Order, series_at_most, summand
+from symbe.search.sums.estimates import Estimates, ordered
+from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
 _HEAD, _FAR = 200, 2**200  # terms that are added up, and up to which the rest are estimated
+_ESTIMATES = 4
 _STEPS, _GRID, _NEGLIGIBLE = 300, 40_000, 1000
 
 
 def bounded(prover: Prover, big: Term, goal: Term, upper: bool, target: Term | None, exact: Order) -> Fact | None:
     if big.op == "Sum":
-        return None if upper else _series_at_least(prover, big, goal)
+        return _series(prover, big, goal, upper)
     x, cuts = prover.fresh(big.leaf, big), _cuts(big)
     sign = prover.for_each(x, integrals.nonnegative(big, x))
     if not upper:
@@ -37,22 +40,46 @@ def bounded(prover: Prover, big: Term, goal: Term, upper: bool, target: Term | N
     return prover.from_all(goal, [prover.applied(steps), tail and tail[1]], ())
 
 
-def _series_at_least(prover: Prover, series: Term, goal: Term) -> Fact | None:
-    """By its first terms, and then also by an estimate of very many more."""
+def _series(prover: Prover, series: Term, goal: Term, upper: bool) -> Fact | None:
+    """Its first terms are added up, and the rest estimated."""
     f, lo, _ = series.args
     if lo.rational is None:
         return None
-    cut, after, end = number(lo.rational + _HEAD), number(lo.rational + _HEAD + 1), number(_FAR)
-    head = series.with_args([f, lo, cut])
+    cut, after = number(lo.rational + _HEAD), number(lo.rational + _HEAD + 1)
     values: dict[str, Term | Indexed] = {"f": summand(series), "a": lo}
-    start = prover.box().range(head).lo
-    known = [prover.at_once(number(start) <= head) if isinstance(start, Fraction) else None]
-    if fact := prover.from_all(goal, [*known, prover.lemma("a partial sum", series.leaf, b=cut, **values)], ()):
-        return fact
-    known.append(prover.lemma("a partial sum", series.leaf, b=end, **values))
-    known.append(prover.lemma("splitting a sum", series.leaf, m=cut, c=after, b=end, **values))
-    tails = (estimate.proof() for estimate in Estimates(prover, series.with_args([f, after, end]), upper=False))
-    return prover.from_all(goal, [*known, first(tails)], ()) if all(known) else None
+
+    def split(inner: Prover, end: Term, relation: Term) -> Fact | None:
+        head = series.with_args([f, lo, cut])
+        known = [prover.at_once(ordered(head, number(Fraction(prover.box().range(head).ends[upper][0])), upper))]
+        known.append(inner.lemma("splitting a sum", series.leaf, m=cut, c=after, b=end, **values))
+        tails = Estimates(inner, series.with_args([f, after, end]), upper, prover.free_order(series))
+        tail = first(estimate.proof() for estimate in islice(tails, _ESTIMATES))
+        return inner.by_logarithms(relation, (), list(filter(None, [*known, tail]))) if tail else None
+
+    if not all(isinstance(end, Fraction) for end, _ in prover.box().range(series.with_args([f, lo, cut])).ends):
+        return None
+
+    def below_target(inner: Prover, head: Term) -> Found | None:
+        """A partial sum is at most one that goes past the cut."""
+        n, bound = head.args[2], ONE * goal.args[1]
+        end = n + _HEAD + 1
+        given = [
+            split(inner, end, series.with_args([f, lo, end]) <= bound),
+            inner.lemma("splitting a sum", series.leaf, m=n, c=n + 1, b=end, **values),
+            inner.prove(series.with_args([f, n + 1, end]) >= 0),
+        ]
+        return with_constant(ONE, inner.from_all(head <= bound, given, goal.args[1:]))
+
+    if upper:
+        found = series_at_most(prover, series, below_target) if goal.args[0] is series else None
+        return prover.from_facts(goal, [found[1]], ()) if found else None
+    end = number(_FAR)
+    partial_sum = series.with_args([f, lo, end])
+    given = [
+        split(prover, end, replaced(goal, {series: partial_sum})),
+        prover.lemma("a partial sum", series.leaf, b=end, **values),
+    ]
+    return prover.from_all(goal, given, ())
 
 
 def _cuts(integral: Term) -> list[Fraction]:

@@ -141,7 +141,7 @@ def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
     if (gap := _excess(big, i)).names and hi is INFINITY:  # a power that is nearly -1 acts like it for this long
         spans.append((lo, lo * call("ceiling", call("exp", 1 / call("Abs", gap)))))
     if hi is not INFINITY:
-        blocks += [(hi, hi), (lo, hi), (lo, middle), (call("ceiling", (lo + hi) / 2), hi)]
+        blocks += [(hi, hi), (lo, middle), (lo, hi), (call("ceiling", (lo + hi) / 2), hi)]
         blocks += [(hi - call("floor", length), hi) for length in decay_lengths(big, hi)]
         spans += [(lo, hi), (lo, middle), (call("ceiling", call("sqrt", hi)), hi), *[(kink, hi) for kink in kinks]]
     if coarse and hi is not INFINITY:

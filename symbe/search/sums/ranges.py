@@ -1,0 +1,61 @@
+"""Relate the sums of a goal by their ranges: split, shifted, reversed or empty. Their terms may be any at all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import TYPE_CHECKING
+
+from symbe.kernel.facts import Fact
+from symbe.kernel.meaning import is_finite_range
+from symbe.language.terms import ZERO, Indexed, Term, equal
+from symbe.search.rearranging import simplified
+from symbe.search.relevance import atoms
+from symbe.search.sums.comparing import summand
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
+
+_MAX_SUMS = 5
+
+
+def _same(a: Term, b: Term) -> bool:
+    return simplified(a - b) is ZERO
+
+
+def _moved(prover: Prover, big: Term, other: Term) -> Fact | None:
+    """That two sums of equal length are equal. The lemmas give both one index, so the other is compared termwise."""
+    (_, a, b), (_, c, d) = big.args, other.args
+    values: dict[str, Term | Indexed] = {"f": summand(big), "g": summand(other), "a": a, "b": b, "c": c, "d": d}
+    for name in ("shifting a sum", "reversing a sum") if _same(b - a, d - c) else ():
+        if fact := prover.lemma(name, big.leaf, **values):
+            renamed = fact.formula.args[1]
+            return fact if renamed is other else _joined(prover, equal(big, other), fact, equal(renamed, other))
+    return None
+
+
+def _joined(prover: Prover, goal: Term, fact: Fact, link: Term) -> Fact | None:
+    return prover.from_all(goal, [fact, prover.prove(link)], ())
+
+
+def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
+    bigs = [atom for atom in atoms(goal) if is_finite_range(atom)][:_MAX_SUMS]
+    for big in bigs:
+        if prover.at_once(big.args[2] < big.args[1]):
+            name = "empty sum" if big.op == "Sum" else "empty product"
+            yield prover.lemma(name, big.leaf, f=summand(big), a=big.args[1], b=big.args[2])
+    sums = [big for big in bigs if big.op == "Sum"]
+    for whole, part in permutations(sums, 2):
+        (body, a, b), (_, c, d) = whole.args, part.args
+        values: dict[str, Term | Indexed] = {"f": summand(whole), "a": a, "b": b}
+        if sums.index(whole) < sums.index(part) and (a, b) != (c, d):
+            yield _moved(prover, whole, part)
+        if part.args[0] is not body or part.leaf != whole.leaf:
+            continue
+        if c is a and _same(d + 1, b):
+            yield prover.lemma("last term", whole.leaf, c=d, **values)
+        elif d is b and _same(a + 1, c):
+            yield prover.lemma("first term", whole.leaf, c=c, **values)
+        elif c is a:
+            starts = [rest.args[1] for rest in sums if rest.args[2] is b and _same(d + 1, rest.args[1])] or [d + 1]
+            yield prover.lemma("splitting a sum", whole.leaf, m=d, c=starts[0], **values)
