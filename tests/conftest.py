@@ -28,8 +28,8 @@ paper.theorem("Theorem 2", given=GIVEN).states("x + y <~ 1/sqrt(n)", by=[known, 
 @pytest.fixture(scope="session")
 def labelled():
     """Every claim under tests/claims. The labels are model-labelled."""
-    lines = [line for path in sorted(CLAIMS.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
-    return [{"where": [], "depends_on": [], **json.loads(line)} for line in lines]
+    lines = [(path, line) for path in sorted(CLAIMS.glob("*.jsonl")) for line in path.read_text("utf-8").splitlines()]
+    return [{"where": [], "depends_on": [], "file": path.stem, **json.loads(line)} for path, line in lines]
 
 
 @pytest.fixture

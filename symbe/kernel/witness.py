@@ -71,6 +71,8 @@ class Shape:
             if op in BINDERS and term.leaf in self.sorts.structured:  # a renamed index can take a declared name
                 index = fresh_name(term.leaf, self.sorts.structured | args[0].names)
                 return visit(Term(op, (instance(term, variable(index)), *args[1:]), index), outcome)
+            if op == "finite" and args[0].op == "Integral":
+                args = (_with_domain_kept(args[0]),)
             if not args or (op == "at" and term.leaf not in self.varying):
                 return self.coordinates(term.leaf, outcome) if term.names else [term]
             if op in ("E", "surely"):
@@ -119,6 +121,13 @@ class Shape:
             for k in range(self.outcomes)
         ]
         return self._mean([call("Ind", hit) for hit in hits])
+
+
+def _with_domain_kept(integral: Term) -> Term:
+    """Putting in a sequence or a closed form would hide that the integrand is defined at integers alone."""
+    f, *limits = integral.args
+    has_index = any(part.op in ("at", "Sum") for part in subterms(f))
+    return integral.with_args([f / call("Ind", defined(f)), *limits]) if has_index else integral
 
 
 def _closed_form(term: Term) -> Term:

@@ -71,7 +71,7 @@ class Search:
         finders: list[Finder] = [] if self.budget.thorough else [Space.sampled]
         if solve and not (self.claim.sorts.structured or self.budget.thorough):
             finders += [points.far_out, points.climbed]
-        finders += [Space.solved] if solve else []
+        finders += [points.solved] if solve else []
         faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
         for find, (space, wanted) in product(finders, faults):
             for point in islice(find(space, wanted), _TRIES):

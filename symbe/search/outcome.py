@@ -146,7 +146,8 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
         return coordinates if name in sorts.vectors else coordinates[0]
 
     scalars = {name: text(variable(name)) for name in sorted(claim.names - sorts.structured)}
-    result: dict[str, Any] = {"point" if witness.start is None else "path": scalars}
+    moves = witness.start is not None and (sorts.structured or any(x.names for x in witness.values.values()))
+    result: dict[str, Any] = {"path" if moves else "point": scalars}
     if sorts.random:
         result["probabilities"] = [text(weight) for weight in shape.weights]
     if sorts.structured:

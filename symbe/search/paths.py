@@ -40,9 +40,12 @@ def find_path(space: Space) -> Certificate | None:
     monomial = (_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
     escapes = Escapes(space, smaller, larger, [space.reduced(side) for side in sides])
     batches = chain([] if space.budget.thorough else map(list, monomial), escapes.menus(bases, fixed))
+    diverging = _diverging(space, sides, bases)
     growing = (found for batch in batches for found in islice(escapes.growing(batch), 2))
-    growing = chain(_diverging(space, sides, bases), growing)
-    return first(space.certify(path, Finding.REFUTED, _START, growth) for path, growth in islice(growing, _MAX_CHECKS))
+    return first(
+        space.certify(path, Finding.REFUTED, _START, growth)
+        for path, growth in islice(chain(diverging, growing), _MAX_CHECKS)
+    )
 
 
 def _diverging(space: Space, sides: Sequence[Term], bases: Sequence[Point]) -> Iterator[tuple[Path, Term]]:

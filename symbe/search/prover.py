@@ -190,7 +190,7 @@ class Prover(Leaves):
     def _leaf_attempts(self, goal: Term) -> Iterator[Fact | None]:
         if self.context.growing:
             yield attempt(asymptotics.eventually, self.context, goal)
-            if attempt(asymptotics.eventually, self.context, negation(goal)):
+            if not goals.bigs_in(goal) and attempt(asymptotics.eventually, self.context, negation(goal)):
                 return
         yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
         if self.budget.fuel:

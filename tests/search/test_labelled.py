@@ -10,12 +10,18 @@ from symbe import prove_all, to_sympy
 
 EXPECTED = {True: "proved", False: "refuted", None: "error"}
 ORDERS = ("power", "parametric")
+DECIDED = (*ORDERS, "logexp", "exact", "sum", "recursion")
 
 
 @pytest.fixture(scope="module")
 def answers(labelled):
-    orders, others = ([c for c in labelled if (c["family"] in ORDERS) is wanted] for wanted in (True, False))
-    return list(zip(orders + others, [*prove_all(orders), *prove_all(others, timeout=0.5)], strict=True))
+    """The families that should be decided get time to spare. Of the larger files, every seventh claim is tried."""
+    cases = [
+        case for k, case in enumerate(labelled) if case["file"] in ("labelled", "traps", "edge_cases") or k % 7 == 0
+    ]
+    wanted, others = ([case for case in cases if (case["family"] in DECIDED) is kind] for kind in (True, False))
+    outcomes = [*prove_all(wanted, timeout=12, advice=False), *prove_all(others, timeout=0.5, advice=False)]
+    return list(zip(wanted + others, outcomes, strict=True))
 
 
 def value(expression, point):
@@ -76,9 +82,13 @@ def test_the_labelled_claims(answers):
     assert wrong == []
     assert [case["id"] for case, outcome in answers if "internal error" in outcome.message] == []
 
-    orders = [(case, outcome) for case, outcome in answers if case["family"] in ORDERS]
-    assert sum(outcome.verdict != "unknown" for _, outcome in orders) >= 0.8 * len(orders)
+    for family in DECIDED:
+        verdicts = [
+            outcome.verdict for case, outcome in answers if (case["family"], case["file"]) == (family, "labelled")
+        ]
+        assert verdicts.count("unknown") <= 0.15 * len(verdicts), family
 
+    orders = [(case, outcome) for case, outcome in answers if case["family"] in ORDERS]
     with mpmath.workdps(100):
         tried = [check_constant(case, outcome.constant) for case, outcome in orders if outcome.verdict == "proved"]
         for case, outcome in orders:

@@ -27,7 +27,7 @@ def _moved(prover: Prover, big: Term, other: Term) -> Fact | None:
     """That two sums of equal length are equal. The lemmas give both one index, so the other is compared termwise."""
     (_, a, b), (_, c, d) = big.args, other.args
     values: dict[str, Term | Indexed] = {"f": summand(big), "g": summand(other), "a": a, "b": b, "c": c, "d": d}
-    for name in ("shifting a sum", "reversing a sum") if _same(b - a, d - c) else ():
+    for name in ("shifting a sum", "reversing a sum") [_same(a, c) :] if _same(b - a, d - c) else ():
         if fact := prover.lemma(name, big.leaf, **values):
             renamed = fact.formula.args[1]
             return fact if renamed is other else _joined(prover, equal(big, other), fact, equal(renamed, other))
@@ -48,7 +48,7 @@ def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     for whole, part in permutations(sums, 2):
         (body, a, b), (_, c, d) = whole.args, part.args
         values: dict[str, Term | Indexed] = {"f": summand(whole), "a": a, "b": b}
-        if sums.index(whole) < sums.index(part) and (a, b) != (c, d):
+        if sums.index(whole) < sums.index(part) and body is not part.args[0]:
             yield _moved(prover, whole, part)
         if part.args[0] is not body or part.leaf != whole.leaf:
             continue
