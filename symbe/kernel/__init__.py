@@ -1,16 +1,16 @@
 """The only code that can say "proved" or "refuted".
 
-    meaning    what a claim asserts: its hypotheses, and when a term is defined
-    facts      the sealed `Fact`, and the rules of logic
-    oracles    rules that ask an enclosure (intervals, box) or z3 (smt, sizes, logarithms)
-    identities a term equals its normal form (quotients)
-    calculus   the sign of a derivative; `integrals` compares an integral with one
+    meaning      what a claim asserts: its hypotheses, and when a term is defined
+    facts        the sealed `Fact`, and the rules of logic
+    oracles      rules that ask an enclosure (intervals, box) or z3 (smt, sizes, logarithms)
+    identities   a term equals its normal form (quotients); `equality` puts equals for equals
+    calculus     the sign of a derivative; `integrals` compares an integral with one
     asymptotics  what holds eventually on a path (series)
-    induction  over the integers; `lemmas` holds the textbook's, as data
-    axioms     rules for monotone operators, norms, sums and expectations
-    induction  strong induction; `equality` puts equals for equals
-    witness    a concrete model, and what it must satisfy
-    verdicts   the last check, against the claim as the user wrote it
+    axioms       rules for monotone operators, norms, sums and expectations
+    induction    over the integers
+    lemmas       the textbook's, as data
+    witness      a concrete model, and what it must satisfy
+    verdicts     the last check, against the claim as the user wrote it
 
-A rule that does not apply raises `Refused`. Nothing here searches, samples or simplifies.
+A rule that does not apply raises `Refused`. Nothing here searches or samples.
 """

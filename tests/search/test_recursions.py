@@ -67,7 +67,7 @@ def test_a_claim_and_its_near_miss(true, false, where):
     ("true", "false", "step", "where", "depends_on"),
     [
         ("(x(0) + 1)/n^a", "(x(0) + 1)/n^(2*a)", "(1 - c/k^a)*x(k-1) + 1/k^(2*a)", "0 < a < 1; c > 0", "a c"),
-        ("(x(0) + 1)/n", "(x(0) + 1)/n^c", "(1 - c/k)*x(k-1) + 1/k^2", "c > 1", "c"),
+        ("x(0)/n^c + 1/n", "(x(0) + 1)/n^c", "(1 - c/k)*x(k-1) + 1/k^2", "c > 1", "c"),
         ("(x(0) + 1)*log(n + 1)/n", "(x(0) + 1)/n", "(1 - 1/k)*x(k-1) + 1/k^2", "n >= 1", ""),
         ("(x(0) + 1)/n^c", "(x(0) + 1)/n", "(1 - c/k)*x(k-1) + 1/k^2", "0 < c < 1", "c"),
         ("(x(0) + 1)/sqrt(n)", "(x(0) + 1)/n", "(1 - 1/sqrt(k) + 3/k)*x(k-1) + 1/k", "n >= 1", ""),
@@ -84,6 +84,11 @@ def test_a_rate_and_a_better_one(true, false, step, where, depends_on):
 def test_a_halving_recursion_needs_its_logarithm():
     where = "x(1) <= 1; forall(k >= 2, x(k) <= 2*x(floor(k/2)) + k)"
     assert [decided(f"x(n) <~ {bound}", where).verdict for bound in ("n*log(2*n)", "n")] == ["proved", "refuted"]
+
+
+def test_a_bound_that_first_fails_far_out():
+    outcome = decided("x(n) <= 20", "x(0) == 1; forall(k >= 0, x(k) > 0); forall(k >= 0, x(k+1) == x(k) + 1/x(k))")
+    assert (outcome.verdict, outcome.witness["point"]) == ("refuted", {"n": "1000"})
 
 
 def test_a_recursion_of_moments():

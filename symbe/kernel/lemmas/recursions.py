@@ -24,6 +24,13 @@ def _steps_of_size(a: str, perturbation: str = "") -> tuple[str, ...]:
     return (*_STEPS, *_START, "1 <= l + s", "0 <= b", _LINEAR, _ONE_SIGN, factor, noise)
 
 
+def _forgetting(constant: str, rate: str, transient: str) -> str:
+    """The start decays at the rate of the noise, and in truth as fast as the `transient`."""
+    power = f"(n + s + 1)^{rate}"
+    together, apart = f"(X*(l + s)^{rate} + b)/{power}", f"X*{transient} + b/{power}"
+    return f"x(n) <= ({constant})*({together}) and x(n) <= ({constant})*({apart})"
+
+
 def _summed(hi: str) -> tuple[str, ...]:
     return ("0 <= c", _each("f(i) <= w(i)*x(i)", "m", hi), _each("0 <= w(i)", "m", hi))
 
@@ -60,7 +67,11 @@ RECURSIONS = (
     ),
     Lemma(
         "Chung's lemma",
-        "x(n) <= ((1 + 2/c)*(2 + 2*(2*r/c)^(1/(1 - a)))^r)*((X*(l + s)^r + b)/(n + s + 1)^r)",
+        _forgetting(
+            "(1 + 2/c)*(2 + 2*(2*r/c)^(1/(1 - a)))^r",
+            "r",
+            "exp(-c*((n + s + 1)^(1 - a) - (l + s)^(1 - a))/(1 - a))",
+        ),
         ("0 <= a < 1", "0 < c", "0 <= r", *_steps_of_size("a")),
         _CHUNG,
     ),
@@ -75,7 +86,7 @@ RECURSIONS = (
     ),
     Lemma(
         "Chung's lemma off the critical step",
-        "x(n) <= (2^p*(1 + 1/d))*((X*(l + s)^p + b)/(n + s + 1)^p)",
+        _forgetting("2^p*(1 + 1/d)", "p", "((l + s)/(n + s + 1))^c"),
         ("0 <= p", "p == Min(c, r)", "0 < d", "d == Abs(c - r)", *_steps_of_size("1")),
         _CHUNG,
     ),

@@ -14,6 +14,7 @@ from symbe.language.terms import (
     equal,
     instance,
     replaced,
+    subterms,
     total,
     variable,
 )
@@ -28,6 +29,10 @@ from symbe.search.recursions.steps import from_premises
 
 _SEQUENCES = ("x", "e", "f", "g", "w")  # the names of the table whose values are formulas in `K`
 _Y = variable("@y")
+
+
+def _has_exp(formula: Term) -> bool:
+    return any(part.op == "exp" for part in subterms(formula))
 
 
 class Fitting:
@@ -83,7 +88,8 @@ class Fitting:
             floor = ZERO if rest is ZERO else neat(rest / (ONE - factor))
             yield from self._applied("comparison with a solution", r=factor, f=rest, w=floor)
         else:
-            yield from (by_chung := list(self._chung(factor, rest)))
+            by_chung = list(self._chung(factor, rest))
+            yield from sorted(by_chung, key=lambda fact: _has_exp(fact.formula) != _has_exp(goal))
             if K.leaf not in factor.names:
                 if (ratio := ratio_of(rest)) is not None and not self._holds(equal(ratio, factor)):
                     solution = rest * neat(ratio / (ratio - factor))

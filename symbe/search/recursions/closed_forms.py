@@ -1,4 +1,4 @@
-"""Refute `A <~ B` as its index grows, by a sequence from a menu of formulas that keep within the recursion."""
+"""Refute a bound as its index grows, by a sequence from a menu of formulas that keep within the recursion."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -24,6 +24,7 @@ _RATES = tuple(map(Fraction, ("1/2", "2", "3/2", "3/4", "1/4")))
 _SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16", "4")))
 _INDICES = (*range(-2, 11), 16, 32, 100, 10**3, 10**4, 10**6)
 _PROBES = (32.0, 128.0, 512.0)
+_FAR = [number(10**3), number(10) ** 12, number(10) ** 100]  # where an exact claim is tried
 _POINTS, _CHECKS = 120, 4
 _MODERATE = 3  # bits. With a tiny coefficient, a formula leaves the recursion only beyond the sampled indices
 
@@ -116,4 +117,9 @@ class ClosedForms:
 
     def witness(self) -> Certificate | None:
         candidates = self._candidates() if self._moving and self._points else ()
-        return first(self._certified(*candidate) for candidate in islice(candidates, _CHECKS))
+        places = [PATH] if self._setting.claim.is_order else _FAR
+        return first(
+            self._certified({name: tidy(substitute(x, {PATH.leaf: t})) for name, x in values.items()}, formula)
+            for values, formula in islice(candidates, _CHECKS)
+            for t in places
+        )

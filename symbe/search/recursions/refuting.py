@@ -27,4 +27,5 @@ def solve_for_sequence(claim: Claim, budget: Budget) -> Certificate | None:
     if (setting := _setting(claim, budget)) is None or bool(setting.recursions) == budget.thorough:
         return None
     with budget.quickly():
-        return unknowns.witness(setting)
+        is_exact_bound = setting.recursions and setting.statement.op in ("<=", "<")
+        return unknowns.witness(setting) or (ClosedForms(setting).witness() if is_exact_bound else None)

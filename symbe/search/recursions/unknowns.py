@@ -114,10 +114,9 @@ def _solution(setting: Setting) -> Certificate | None:
         if recursion.linear is None or K.leaf in names_in(recursion.linear) or INDEX.leaf in setting.claim.names:
             return None
         (factor, rest), start = recursion.linear, setting.free_indices(name).start
-        decay = factor ** plus(INDEX, -start)
-        sequences[name] = tidy(
-            term_name(name, start) * decay + (rest * (ONE - decay) / (ONE - factor) if rest is not ZERO else ZERO)
-        )
+        steps = plus(INDEX, -start)
+        decay, errors = (ONE, steps) if factor is ONE else (factor**steps, (ONE - factor**steps) / (ONE - factor))
+        sequences[name] = tidy(term_name(name, start) * decay + rest * errors)
     return (
         _solved(setting, {}, sequences, min(map(setting.free_indices, sequences), key=min).stop) if sequences else None
     )

@@ -38,6 +38,7 @@ from symbe.search.recursions.steps import from_premises
 
 Lookup = Callable[[Array], Array]
 _SAMPLES = 1_000
+_MAX_INDEX = 100  # of a term of a recurrence that is computed
 _SHORT = 7  # bits. Longer values make floats overflow within a few steps
 _START = 2**200  # "for all large t"
 _SLOW_GROWTH = call("log", call("log", PATH))
@@ -166,6 +167,7 @@ def _shown(prover: Prover, goal: Term, lemmas: Sequence[Term]) -> list[Fact]:
 def _learn_values(prover: Prover, wanted: Sequence[Term]) -> None:
     """The terms of each recurrence up to the last that is wanted, in order, so that their ranges follow."""
     indices = [int(x.args[0].rational) for x in wanted if x.op == "at" and x.args[0].rational is not None]
+    indices = [index for index in indices if index < _MAX_INDEX]
     knowledge = Knowledge(prover)
     starts = [int(recursion.first.rational or 0) for recursion in knowledge.recursions]
     found = [
