@@ -73,6 +73,23 @@ def summation(context: Context, combination: Combination) -> Fact:
     return _axiom(context, call("implies", condition, summed <= 0), "monotonicity of Sum")
 
 
+def exchange(context: Context, double: Term) -> Fact:
+    """A finite double sum in the other order: over a rectangle, or over a triangle with the diagonal for one side."""
+    require(double.op == "Sum" and double.args[0].op == "Sum", "this is not a double sum")
+    inner, a, b = double.args
+    (body, c, d), i, j = inner.args, variable(double.leaf), variable(inner.leaf)
+    require(is_finite_range(double) and is_finite_range(inner), "a range is infinite")
+    require(i is not j and not (a + b).names & (i + j).names, "an index is in the outer limits")
+    if not (c + d).names & (i + j).names:
+        ranges = (a, b), (c, d)
+    else:
+        require((c, d) in ((a, i), (i, b)), "the range is no rectangle or triangle")
+        ranges = (j, b) if d is i else (a, j), (a, b)
+    swapped = Term("Sum", (Term("Sum", (body, *ranges[0]), i.leaf), *ranges[1]), j.leaf)
+    whole = [call("integer", limit) for limit in (a, b, c, d) if limit is not i]
+    return _axiom(context, call("implies", both(*whole), equal(double, swapped)), "exchange of sums")
+
+
 def domination(context: Context, moment: Term, factor: Term, finite: Sequence[Term]) -> Fact:
     """A variable within a fixed multiple of 1 and of integrable ones is integrable."""
     require(all(term.op == "E" for term in (moment, *finite)), "a term is not an expectation")

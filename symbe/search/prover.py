@@ -240,13 +240,15 @@ class Prover(Leaves):
             return None
         self._open |= {goal}
         try:
-            laws = list(filter(None, ranges.laws(self, goal)))
+            with self.budget.plainly():
+                laws = list(filter(None, ranges.laws(self, goal)))
             signs = [
                 self.prove(x >= 0) for law in laws for x in atoms(law.formula) if x.op == "Sum" and goal.op != "=="
             ]
         finally:
             self._open -= {goal}
-        return self.from_facts(goal, [*laws, *filter(None, signs), *self.facts_on(goal)], ()) if laws else None
+        fact = self.from_facts(goal, [*laws, *filter(None, signs), *self.facts_on(goal)], ()) if laws else None
+        return self.tell(fact, "", laws)
 
     def _by_sums(self, goal: Term) -> Fact | None:
         if goal in self._open or not self.budget.fuel:
@@ -286,6 +288,10 @@ class Prover(Leaves):
             name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside
         }
         return substitute(goal, values)
+
+    def equal_termwise(self, a: Term, b: Term) -> Fact | None:
+        goal = call("==", a, b)
+        return self.at_once(goal) if a is b else self._by_lifting(goal, goal)
 
     def _by_lifting(self, goal: Term, form: Term) -> Fact | None:
         if form.op not in ("<=", "<", "==") or not lifting.has_average(form):

@@ -194,3 +194,34 @@ def test_transitive(links, expected):
 def test_transitive_refuses(links):
     with pytest.raises(Refused):
         axioms.transitive(links.split())
+
+
+@pytest.mark.parametrize(
+    ("double", "swapped"),
+    [
+        ("Sum(Sum(i*a(j), (j, 0, m)), (i, 1, n))", "Sum(Sum(i*a(j), (i, 1, n)), (j, 0, m))"),
+        ("Sum(Sum(i*a(j), (j, 1, i)), (i, 1, n))", "Sum(Sum(i*a(j), (i, j, n)), (j, 1, n))"),
+        ("Sum(Sum(i*a(j), (j, i, n)), (i, 1, n))", "Sum(Sum(i*a(j), (i, 1, j)), (j, 1, n))"),
+    ],
+)
+def test_a_double_sum_is_exchanged(double, swapped):
+    condition, equation = axioms.exchange(CONTEXT, read(double)).formula.args
+    assert equation.args == (read(double), read(swapped))
+    assert read("integer(n)") in condition.args
+
+
+@pytest.mark.parametrize(
+    "double",
+    [
+        "Sum(i, (i, 1, n))",
+        "Sum(Sum(i*j, (j, 1, oo)), (i, 1, n))",
+        "Sum(Sum(i*j, (j, 0, i)), (i, 1, n))",
+        "Sum(Sum(i*j, (j, 1, 2*i)), (i, 1, n))",
+        "Sum(Sum(i*j, (j, 1, j)), (i, 1, n))",
+        "Sum(Sum(i*j, (j, 1, n)), (i, 1, j))",
+        "Sum(Sum(i, (i, 1, n)), (i, 1, m))",
+    ],
+)
+def test_no_other_range_is_exchanged(double):
+    with pytest.raises(Refused):
+        axioms.exchange(CONTEXT, read(double))

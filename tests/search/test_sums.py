@@ -29,6 +29,11 @@ def decided(claim, where, depends_on=()):
         ("Sum(1/k^2, (k, 1, oo)) <= 2", "Sum(1/k, (k, 1, oo)) <= 100", []),
         # ranges, for any terms
         (
+            "Sum(x(i)*Sum(x(j)^2, (j, 1, i)), (i, 1, n)) == Sum(x(j)^2*Sum(x(i), (i, j, n)), (j, 1, n))",
+            "Sum(x(i)*Sum(x(j)^2, (j, 1, i)), (i, 1, n)) == Sum(x(j)^2*Sum(x(i), (i, j + 1, n)), (j, 1, n))",
+            [N, "sequence(x)"],
+        ),
+        (
             "Sum(x(k + 1), (k, 0, n - 1)) == Sum(x(j), (j, 1, n))",
             "Sum(x(k), (k, 0, n)) == Sum(x(j), (j, 1, n))",
             [N, "sequence(x)"],

@@ -1,4 +1,4 @@
-"""Relate the sums of a goal by their ranges: split, shifted, reversed or empty. Their terms may be any at all."""
+"""Relate the sums of a goal by their ranges: split, shifted, reversed, exchanged or empty. Their terms may be any at all."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from symbe.kernel import axioms
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import is_finite_range
-from symbe.language.terms import ZERO, Indexed, Term, equal
+from symbe.language.terms import ZERO, Indexed, Term, equal, product
+from symbe.search.attempts import attempt
+from symbe.search.lifting import linear_form
 from symbe.search.rearranging import simplified
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import summand
@@ -27,7 +30,7 @@ def _moved(prover: Prover, big: Term, other: Term) -> Fact | None:
     """That two sums of equal length are equal. The lemmas give both one index, so the other is compared termwise."""
     (_, a, b), (_, c, d) = big.args, other.args
     values: dict[str, Term | Indexed] = {"f": summand(big), "g": summand(other), "a": a, "b": b, "c": c, "d": d}
-    for name in ("shifting a sum", "reversing a sum") [_same(a, c) :] if _same(b - a, d - c) else ():
+    for name in ("shifting a sum", "reversing a sum")[_same(a, c) :] if _same(b - a, d - c) else ():
         if fact := prover.lemma(name, big.leaf, **values):
             renamed = fact.formula.args[1]
             return fact if renamed is other else _joined(prover, equal(big, other), fact, equal(renamed, other))
@@ -35,7 +38,20 @@ def _moved(prover: Prover, big: Term, other: Term) -> Fact | None:
 
 
 def _joined(prover: Prover, goal: Term, fact: Fact, link: Term) -> Fact | None:
-    return prover.from_all(goal, [fact, prover.prove(link)], ())
+    return prover.from_all(goal, [fact, prover.equal_termwise(*link.args)], ())
+
+
+def _exchanged(prover: Prover, big: Term, other: Term) -> Fact | None:
+    """That a double sum equals another. A factor of its inner sum is first taken inside."""
+    (factor, inner), *rest = linear_form(big.args[0], ["Sum"])
+    if rest or inner is None or inner.leaf in factor.names:
+        return None
+    double = big.with_args([inner.with_args([product([factor, inner.args[0]]), *inner.args[1:]]), *big.args[1:]])
+    swap = prover.applied(attempt(axioms.exchange, prover.context, double))
+    if swap is None or swap.formula.args[1].args[1:] != other.args[1:]:
+        return None
+    links = [prover.equal_termwise(big, double), swap, prover.equal_termwise(swap.formula.args[1], other)]
+    return prover.tell(prover.from_all(equal(big, other), links, ()), f"{big} == {other}, by exchanging the sums")
 
 
 def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
@@ -49,7 +65,7 @@ def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
         (body, a, b), (_, c, d) = whole.args, part.args
         values: dict[str, Term | Indexed] = {"f": summand(whole), "a": a, "b": b}
         if sums.index(whole) < sums.index(part) and body is not part.args[0]:
-            yield _moved(prover, whole, part)
+            yield _moved(prover, whole, part) or _exchanged(prover, whole, part)
         if part.args[0] is not body or part.leaf != whole.leaf:
             continue
         if c is a and _same(d + 1, b):
