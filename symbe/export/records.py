@@ -40,7 +40,7 @@ def order_record(order: Order) -> Record:
             "where": [to_text(part) for part in conjuncts(regime.condition_term)],
             "order": to_text(regime.order_term),
             "upper": to_text(regime.upper_term),
-            "lower": to_text(regime.lower_term),
+            "lower": _text(regime.lower_term),
             **_present(absolute=regime.absolute),
         }
         for regime in order.regimes

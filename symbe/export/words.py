@@ -39,9 +39,15 @@ def _dependence(depends_on: Sequence[str]) -> str:
 
 def order_lines(order: Order) -> Iterator[str]:
     for regime in order.regimes:
-        yield str(regime.order_term) + ("" if regime.condition_term is TRUE else f"   if {regime.condition_term}")
+        within = "" if regime.condition_term is TRUE else f"   if {regime.condition_term}"
         whole, simple = (call("Abs", name) if regime.absolute else name for name in (_EXPRESSION, _ORDER))
-        yield f"  proved: {_bound(whole, regime.upper_term, simple)} and {_bound(simple, regime.lower_term, whole)}"
+        upper = _bound(whole, regime.upper_term, simple)
+        if regime.lower_term is None:
+            yield f"at most {regime.order_term}{within}"
+            yield f"  proved: {upper}. One-sided: no lower bound is proved"
+        else:
+            yield f"{regime.order_term}{within}"
+            yield f"  proved: {upper} and {_bound(simple, regime.lower_term, whole)}"
     if order.regimes:
         yield _dependence(order.depends_on)
     if order.message:

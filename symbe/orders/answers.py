@@ -9,11 +9,14 @@ from symbe.search.outcome import Verdict, as_sympy
 
 @dataclass(frozen=True)
 class Regime:
-    """Under the condition, `expression <= upper*order` and `order <= lower*expression`, in `absolute` value or not."""
+    """Under the condition, `expression <= upper*order` and `order <= lower*expression`, in `absolute` value or not.
+
+    If `lower` is None, the order is only an upper bound.
+    """
 
     order_term: Term
     upper_term: Term
-    lower_term: Term
+    lower_term: Term | None
     absolute: bool = False
     condition_term: Term = TRUE
 

@@ -79,6 +79,11 @@ def _unrounded(term: Term, setting: Setting) -> Iterator[Expr]:
         yield setting.symbols.expr(term.args[0]) + 1
 
 
+def _unsigned(term: Term, setting: Setting) -> Iterator[Expr]:
+    if term.op == "Abs":
+        yield from (sign * setting.symbols.expr(term.args[0]) for sign in (1, -1))
+
+
 def _leading_terms(term: Term, setting: Setting) -> Iterator[Expr]:
     """The first term of Taylor's series, where a part is taken to be small. It may also level off at 1."""
     if term.op not in ("add", "log"):
@@ -119,7 +124,7 @@ def _perturbations(expr: Expr, small: Expr, setting: Setting) -> Iterator[Expr]:
             yield expr.xreplace({inner: inner - lesser + small * lesser})
 
 
-SOURCES: list[Source] = [_rearranged, _unrounded, _leading_terms]  # each proposes other forms of one subterm
+SOURCES: list[Source] = [_rearranged, _unrounded, _unsigned, _leading_terms]  # each gives other forms of a subterm
 
 
 def reformulations(term: Term, setting: Setting) -> Iterator[Term]:

@@ -6,10 +6,14 @@ from dataclasses import replace
 from symbe.language.terms import ONE, TRUE, Term, any_of, call, conjuncts
 from symbe.orders.answers import Order, Regime
 from symbe.orders.candidates import size
+from symbe.orders.closed import ClosedForms
 from symbe.orders.questions import UNFINISHED, Question, fault, rates
+from symbe.orders.rays import is_elementary
 from symbe.orders.regimes import Partition, Signs, boundaries
 from symbe.orders.setting import Setting
 from symbe.orders.simplest import simplest
+
+Found = list[tuple[Regime, Term]]  # each regime, with the order that samples suggest there
 
 
 def orders(question: Question, timeout: float) -> Iterator[Order]:
@@ -19,21 +23,32 @@ def orders(question: Question, timeout: float) -> Iterator[Order]:
     if not best.message:
         yield (best := replace(best, regimes=(Regime(term, ONE, ONE),), message=UNFINISHED))
         try:
-            guess = simplest(term, setting) if setting.can_evaluate(term) else term
-            whole = _regime(term, guess, setting)
-            yield (best := replace(best, regimes=(whole,)))
-            found = _split(term, guess if whole.order_term is guess else term, setting) or [(whole, guess)]
-            best = replace(best, regimes=tuple(regime for regime, _ in found), message="; ".join(_notes(term, found)))
+            found: Found = []
+            for found in _answers(term, setting):
+                yield (best := replace(best, regimes=tuple(regime for regime, _ in found)))
+            best = replace(best, message="; ".join(_notes(term, found)))
         except Exception as error:
             best = replace(best, message=fault(error))
     yield best
 
 
-def _notes(term: Term, found: list[tuple[Regime, Term]]) -> Iterator[str]:
+def _answers(term: Term, setting: Setting) -> Iterator[Found]:
+    if closed := ClosedForms.of(term, setting):
+        yield from closed.proved()
+        return
+    guess = simplest(term, setting) if setting.can_evaluate(term) else term
+    whole = _regime(term, guess, setting)
+    yield [(whole, guess)]
+    yield _split(term, guess if whole.order_term is guess else term, setting) or [(whole, guess)]
+
+
+def _notes(term: Term, found: Found) -> Iterator[str]:
     if all(regime.order_term is term for regime, _ in found):
         yield "nothing simpler was proved"
+    if any(regime.lower_term is None for regime, _ in found):
+        yield "an order without a lower bound is only an upper bound"
     for regime, guess in found:
-        if size(guess) < size(regime.order_term):
+        if guess is not regime.order_term and (size(guess) < size(regime.order_term) or not is_elementary(term)):
             within = "" if regime.condition_term is TRUE else f" if {regime.condition_term}"
             yield f"samples suggest {guess}{within}, which is not proved"
 
@@ -57,7 +72,7 @@ def _regime(term: Term, guess: Term, setting: Setting) -> Regime:
     return _proved(term, cautious, setting) or Regime(term, ONE, ONE)
 
 
-def _split(term: Term, start: Term, setting: Setting) -> list[tuple[Regime, Term]]:
+def _split(term: Term, start: Term, setting: Setting) -> Found:
     """Several regimes that are proved to cover the setting, each with its guess; or none."""
     cuts = boundaries(start, setting, rates(term, setting)) if setting.can_evaluate(term) else []
     if len((partition := Partition.of(setting, cuts)).cells) < 2:
@@ -70,7 +85,7 @@ def _split(term: Term, start: Term, setting: Setting) -> list[tuple[Regime, Term
         condition = partition.described(cells)
         return replace(_regime(term, guess, setting.assuming(*conjuncts(condition))), condition_term=condition)
 
-    alike: dict[Term, list[tuple[Regime, Term]]] = {}
+    alike: dict[Term, Found] = {}
     for guess, cells in guesses.items():
         regime = within(cells, guess)
         alike.setdefault(regime.order_term, []).append((regime, guess))

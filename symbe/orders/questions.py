@@ -9,8 +9,10 @@ from symbe.errors import InputError, suggestion
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.reading import Formula, Reader, read_claim, read_names
-from symbe.language.terms import Term, equal, names_in, subterms
+from symbe.language.terms import BIG_OPERATORS, Term, equal, names_in, replaced, subterms
+from symbe.orders.estimates import as_products
 from symbe.orders.setting import Setting
+from symbe.orders.unrolled import solved, step_sizes
 from symbe.search.budget import OutOfTime
 from symbe.search.decide import decide
 from symbe.search.outcome import Verdict
@@ -61,7 +63,9 @@ def read_question(expression: Formula, where: Formula | Iterable[Formula], depen
         if name not in claim.names:
             raise InputError(f"{name} is in neither the expression nor the assumptions.{suggestion(name, claim.names)}")
     if depends_on is None:
-        claim = replace(claim, depends_on=tuple(sorted(exponents(term, free) - claim.sorts.structured)))
+        solution = replaced(as_products(term), {part: guess for part, _, guess in solved(claim)})
+        default = exponents(solution, free) | step_sizes(claim)
+        claim = replace(claim, depends_on=tuple(sorted(default - claim.sorts.structured)))
     return Question(claim, free)
 
 
@@ -75,14 +79,21 @@ def exponents(term: Term, settled: Collection[str] = ()) -> frozenset[str]:
 
     They stand in exponents alone, and in a power with a size: a variable that stands elsewhere, or is itself raised
     to a symbolic power. There are none unless some size is not `settled`, as a chosen variable is.
+    The ratio of a geometric sum and the factors of a product count as exponents.
     """
+    indices = {part.leaf for part in subterms(term) if part.op in BIG_OPERATORS} - term.names
+    powers = [part for part in subterms(term) if part.op in ("pow", "exp") and part.args[-1].names]
+    ratios = {part.args[0] for part in powers if part.args[-1].names & indices and not part.args[0].names & indices}
 
     def outside(part: Term) -> frozenset[str]:
-        inner = () if part.op == "exp" else part.args[:1] if part.op == "pow" else part.args
+        if part.op == "exp" or (part.op == "pow" and part.args[0] in ratios):
+            return frozenset()
+        inner = {"pow": part.args[:1], "Product": part.args[1:]}.get(part.op, part.args)
         return part.names if part.op == "name" else frozenset[str]().union(*map(outside, inner))
 
-    powers = [part for part in subterms(term) if part.op in ("pow", "exp") and part.args[-1].names]
     sizes = frozenset[str]().union(*map(outside, [term, *powers]))
-    if sizes.issubset(settled):
+    if (sizes & term.names).issubset(settled):
         return frozenset()
-    return names_in(power for power in powers if power.names & sizes.union(settled)) & term.names - sizes.union(settled)
+    sized = sizes.union(settled, indices)
+    powers += [part for part in subterms(term) if part.op == "Product"]
+    return names_in(power for power in powers if power.names & sized) & term.names - sized

@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
 from random import Random
 from types import SimpleNamespace
@@ -20,6 +20,7 @@ from symbe.kernel.intervals import Interval
 from symbe.kernel.witness import PATH
 from symbe.language.operators import OPERATORS
 from symbe.language.terms import TRUE, Term, number, variable
+from symbe.numeric.evaluation import LARGEST
 from symbe.search.models import Point, Space
 
 Ball = Any
@@ -39,17 +40,24 @@ with ctx.workprec(_PRECISION):
 
 
 class _Place:
-    def __init__(self, values: dict[Term, Ball]) -> None:
-        self._values = values
+    def __init__(self, values: dict[Term, Ball], is_far: bool = False) -> None:
+        self._values, self._is_far = values, is_far
 
     def value(self, term: Term) -> Ball:
         if term not in self._values:
             if term.rational is not None:
                 self._values[term] = arb(fmpq(term.rational.numerator, term.rational.denominator))
+            elif term.op == LARGEST:
+                self._values[term] = self._largest(term.args)
             else:
                 function = OPERATORS[term.op].value if term.op in OPERATORS else None
                 self._values[term] = function(_LIBRARY, *map(self.value, term.args)) if function else _UNKNOWN
         return self._values[term]
+
+    def _largest(self, pairs: Sequence[Term]) -> Ball:
+        """Nearby, a value that is not finite is undefined and left out. Far out it may be the largest."""
+        values = [self.value(pair.args[1]) for pair in pairs if not self.breaks(pair.args[0])]
+        return reduce(arb.max, (value for value in values if self._is_far or value.is_finite()), arb(0))
 
     def breaks(self, formula: Term) -> bool:
         if formula.op in ("and", "or"):
@@ -79,7 +87,7 @@ class Ray:
         for probe in reversed(probes if self.moves else _PROBES[:1]):
             if probe not in self._points:
                 values = {variable(name): _along(value, probe) for name, value in self._path.items()}
-                self._points[probe] = point = _Place(values)
+                self._points[probe] = point = _Place(values, probe > _PROBES[2])
                 values.update({variable(name): point.value(value) for name, value in self._following.items()})
             yield self._points[probe]
 
@@ -122,6 +130,8 @@ def _is_accurate(value: Ball) -> bool:
 @lru_cache(maxsize=4096)
 def is_elementary(term: Term) -> bool:
     """Whether rays can evaluate it."""
+    if term.op == LARGEST:
+        return all(is_elementary(pair.args[1]) for pair in term.args)
     computed = term.op in OPERATORS and OPERATORS[term.op].value is not None
     return term.op in ("name", "number") or (computed and all(map(is_elementary, term.args)))
 

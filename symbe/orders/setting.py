@@ -20,12 +20,18 @@ from symbe.search.budget import Budget, OutOfTime
 from symbe.search.decide import Plan, Search, consistency, decide
 from symbe.search.models import Space, shapes
 from symbe.search.outcome import Outcome, Verdict
+from symbe.search.sums.guesses import has_big
 
 
 def _proof(search: Search) -> Iterator[Certificate | None]:
     """The rays have already looked for a witness."""
-    yield search.proof()
-    yield search.analytic_proof()
+    if has_big(search.statement):
+        yield search.analytic_proof()
+        yield search.proof()
+    else:
+        yield search.proof()
+        yield search.proof_by_recursion()
+        yield search.analytic_proof()
 
 
 def _any_constant(search: Search) -> Iterator[Certificate | None]:
