@@ -1,4 +1,4 @@
-"""Time symbe against plain z3, on the scalar claims under tests/claims that both get right.
+"""Time symbe against plain z3, on the scalar claims of tests/claims/labelled.jsonl that both get right.
 
 z3 is asked for a counterexample, with 1024 for the constant of `<~`. That is a smaller job than symbe's: nothing
 checks that the claim is defined or its assumptions consistent, no constant is tightened, and no witness is checked.
@@ -17,7 +17,7 @@ import symbe
 from symbe.kernel.meaning import unfolded
 from symbe.language.reading import read_claim
 
-CLAIMS = Path(__file__).parent.parent / "tests" / "claims"
+CLAIMS = Path(__file__).parent.parent / "tests" / "claims" / "labelled.jsonl"
 FAMILIES = ("power", "parametric", "logexp", "exact")
 TRANSLATIONS = {
     "add": lambda *xs: z3.Sum(xs), "mul": lambda *xs: z3.Product(xs), "neg": operator.neg, "div": operator.truediv,
@@ -45,7 +45,7 @@ def by_z3(case):
 
 
 def by_symbe(case):
-    outcome = symbe.prove(case["claim"], case.get("where", ()), case.get("depends_on", ()))
+    outcome = symbe.prove(case["claim"], case.get("where", ()), case.get("depends_on", ()), advice=False)
     return {"proved": True, "refuted": False}.get(outcome.verdict)
 
 
@@ -56,7 +56,7 @@ def timed(decide, case):
 
 
 def main():
-    cases = [json.loads(line) for path in sorted(CLAIMS.glob("*.jsonl")) for line in path.read_text().splitlines()]
+    cases = [json.loads(line) for line in CLAIMS.read_text().splitlines()]
     print(f"{'family':12}{'claims':>8}{'symbe':>8}{'z3':>6}{'z3 wrong':>10}{'median symbe/z3':>17}")
     for family in FAMILIES:
         chosen = [case for case in cases if case["family"] == family and case["truth"] is not None]

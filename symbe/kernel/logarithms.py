@@ -59,6 +59,8 @@ class Logarithms(Sizes):
             sizes._tie(term, _TANGENTS if tangents is None else _FEW_TANGENTS * (not tangents and term in exponents))
         for a, b in combinations([ONE, *exponents[:_MAX_COMPARED]], 2) if tangents is None else ():
             sizes._order(a, b, _RATIOS)
+        for a, b in combinations(exponents[: _MAX_COMPARED // 3], 2) if tangents is not None else ():
+            sizes._order(a, b, (0,))
         for a in arguments if tangents is None else ():
             sizes._order(ONE, a, _RATIOS)
         for a, b in combinations(list(dict.fromkeys(arguments))[: _MAX_COMPARED // 2], 2):

@@ -106,14 +106,16 @@ class Analysis:
                 yield from (corner <= 0 for corner in corners if self._may_vanish(corner))
 
     def _may_vanish(self, base: Term) -> bool:
-        return bool(base.names and not self._prover.at_once(base > 0) and self._prover.at_once(base >= 0))
+        return bool(base.names and self._prover.at_once(base >= 0)) and not any(
+            map(self._prover.at_once, (base > 0, base <= 0))
+        )
 
     def _is_open(self, a: Term, b: Term) -> bool:
         return not (self._prover.at_once(a <= b) or self._prover.at_once(b <= a))
 
     def by_cases(self, condition: Term) -> Fact | None:
         """`a <= b` or its opposite. At an end of a range, the first case is an equation."""
-        if not self._prover.budget.spend():
+        if self._prover.at_once(condition) or not self._prover.budget.spend():
             return None
         a, b = condition.args
         conditions = [equal(a, b), b < a] if self._prover.at_once(b <= a) else [condition, b < a]

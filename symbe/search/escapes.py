@@ -37,11 +37,12 @@ Path = Mapping[str, Term]
 _PROBES = np.array([BALLS.of(Fraction(t)) for t in (10**8, 10**16 + 1, 10**32)], object)
 _SLOWEST = call("log", call("log", PATH))
 _SLACK = TWO**64  # divides the rate of growth, so that no constant in its proof matters
-_MAX_UNSAMPLED = 6  # paths of a batch that are beyond the reach of samples, and are expanded instead
+# Paths that are beyond the reach of samples, and are expanded instead: of a batch, and in each round.
+_UNSAMPLED_IN_A_BATCH, _UNSAMPLED = 6, (8, 60)
 _MAX_MOVING, _MAX_TIES, _BATCH = 6, 24, 600
 # How many variables move, how many are tied, and from how many points.
 _QUICK_MENUS = ((1, 0, 16), (1, 1, 4), (2, 0, 3))
-_THOROUGH_MENUS = ((1, 2, 1), (2, 1, 2), (3, 0, 2))
+_THOROUGH_MENUS = ((1, 1, 2), (1, 2, 1), (2, 1, 2), (3, 0, 2))
 
 
 class Escapes:
@@ -49,6 +50,7 @@ class Escapes:
         """The sides to sample, which may be guesses at those that are `written`."""
         self._written = written
         self._space, self._smaller, self._larger = space, smaller, larger
+        self._unsampled = repeat(True, _UNSAMPLED[space.budget.thorough])
         self._along = Evaluator(BALLS, {PATH.leaf: _PROBES})
 
     def menus(self, bases: Sequence[Point], fixed: frozenset[str]) -> Iterator[Sequence[Path]]:
@@ -152,7 +154,7 @@ class Escapes:
     def growing(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Term]]:
         """The paths on which the ratio seems unbounded, each with a term that it seems to outgrow."""
         self._space.budget.remaining()
-        unsampled = repeat(True, _MAX_UNSAMPLED)
+        unsampled = islice(self._unsampled, _UNSAMPLED_IN_A_BATCH)
         for k, (early, middle, late) in zip(*self._ratios(paths) if paths else ((), ()), strict=True):
             if not (middle - early).is_finite() and next(unsampled, False) and self._outgrows(paths[k]):
                 yield {name: _shortest(value) for name, value in paths[k].items()}, _SLOWEST
