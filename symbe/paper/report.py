@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from symbe.errors import InputError, suggestion
+from symbe.kernel.lemmas import LEMMAS
 from symbe.language.claims import Claim
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.checking import Checker, is_opaque
@@ -15,8 +16,8 @@ from symbe.paper.parts import Erratum, Step
 from symbe.search.outcome import Outcome, Verdict
 
 Progress = Callable[[Sequence[Step]], Iterable[Step]]  # wraps the steps to check, as a progress bar does
-REPAIRED, NEEDS_REPAIR = "repaired", "needs repair"
-_SOUND = (Verdict.CITED, Verdict.ASSUMED, REPAIRED)
+REPAIRED, NEEDS_REPAIR, TEXTBOOK = "repaired", "needs repair", "textbook"
+_SOUND = (TEXTBOOK, Verdict.CITED, Verdict.ASSUMED, REPAIRED)
 
 
 class Status(StrEnum):
@@ -44,7 +45,10 @@ class CheckedStep:
 
 @dataclass(frozen=True)
 class Support:
-    """Something under a result that is not proved as printed. `kind` is a verdict, "repaired" or "needs repair"."""
+    """Something under a result that is not proved as printed.
+
+    `kind` is a verdict, "repaired", "needs repair", or "textbook" for a lemma of the kernel's table.
+    """
 
     id: str
     ref: str
@@ -175,4 +179,6 @@ def _supports(checker: Checker, result: Result, checked: dict[Step, CheckedStep]
             fault = fault or (step.replaced if outcome.verdict is Verdict.UNKNOWN else None)
         if fault:
             supports.append(Support(step.id, step.ref, mended, fault.why))
+        used = dict.fromkeys(LEMMAS[line.rule] for line in outcome.derivation if line.rule in LEMMAS)
+        supports += [Support(lemma.name, lemma.name, TEXTBOOK, lemma.reference) for lemma in used]
     return supports

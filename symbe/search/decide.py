@@ -156,23 +156,24 @@ class Search:
         if self.has_model is False:
             return "no point was found that meets the assumptions, nor were they shown to conflict: give simpler ones"
         self.budget.thorough = False
-        for owed in conjuncts(domain(self.statement)):
-            if not self.prover.prove(owed):
-                return f"not shown to be defined: assume or prove {owed}"
-        for owed in conjuncts(finiteness(self.statement)):
-            if not self.prover.prove(owed):
-                return f"not shown to be finite: assume or prove {owed}"
-        space = self.spaces[0]
-        meeting = len(space.sample.where(space.premises))
-        breaking = len(
-            space.sample.where(both(space.premises, space.reduced(fault(self.claim, space.shape, Finding.REFUTED))))
-        )
-        evidence = f"Of {meeting} sampled points that meet the assumptions, {breaking or 'none'} seemed to break it"
+        for lack, conditions in (("defined", domain(self.statement)), ("finite", finiteness(self.statement))):
+            with self.budget.analysing():
+                if (owed := first(x for x in conjuncts(conditions) if not self.prover.prove(x))) is not None:
+                    return f"not shown to be {lack}: assume or prove {owed}"
+        witness = "point or path" if self.claim.is_order else "point"
         return (
-            "no proof was found by ranges, polynomial arithmetic, orders of magnitude or monotonicity, "
-            f"and no {'point or path' if self.claim.is_order else 'point'} that refutes it. {evidence}. "
-            "Smaller steps, or one more premise, may help"
+            f"no proof was found by algebra, calculus, orders of magnitude or comparison, and no {witness} that "
+            f"refutes it. {self._evidence()}Smaller steps, or one more premise, may help"
         )
+
+    def _evidence(self) -> str:
+        """Single points say little of an order."""
+        space = self.spaces[0]
+        if self.claim.is_order or not space.free:
+            return ""
+        broken = both(space.premises, space.reduced(fault(self.claim, space.shape, Finding.REFUTED)))
+        meeting, breaking = (len(space.sample.where(formula)) for formula in (space.premises, broken))
+        return f"Of {meeting} sampled points that meet the assumptions, {breaking or 'none'} seemed to break it. "
 
 
 Plan = Callable[[Search], Iterator[Certificate | None]]

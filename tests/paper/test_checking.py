@@ -334,3 +334,11 @@ def test_only_takes_the_name_of_a_result_or_of_a_step():
     assert [[r.ref for r in check(paper, only).results] for only in ("lemma1", "2.5")] == [["Lemma 1"], ["Lemma 2"]]
     with pytest.raises(InputError, match="no result or step called Lemma 3"):
         check(paper, "Lemma 3")
+
+
+def test_a_lemma_of_the_table_shows_under_the_result():
+    paper = Paper("A sum")
+    paper.lemma("Lemma 1", given=["integer(n)", "n >= 1"]).states("Sum(1/i^2, (i, 1, n)) <= 2")
+    (result,) = check(paper, timeout=30).results
+    assert result.status == "holds"
+    assert ("textbook", "telescoping from above") in [(support.kind, support.ref) for support in result.rests_on]
