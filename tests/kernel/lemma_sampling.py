@@ -106,7 +106,7 @@ class Point:
         return {"<=": a < b or close, "<": a < b, "==": close, "!=": not close}[op]
 
     def mend(self, formula, bound, kept, tight):
-        """`kept` names are fixed by an equation. If `tight`, a term of a sequence meets its bound though it need not."""
+        """`kept` names are fixed by an equation. If `tight`, a term meets its bound though it need not."""
         op = formula.op
         if op == "forall":
             for body, inner in self._instances(formula, bound):
