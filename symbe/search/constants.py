@@ -180,8 +180,9 @@ class Bound:
         if not all(given) or (found := method(Bound(self._claim, prover, ratio, ONE))) is None:
             return None
         opaque = [self._smaller, self._larger, ratio, found[0]]
-        fact = prover.tell(prover.from_all(self._with(found[0]), [*given, found[1]], opaque), "", [found[1]])
-        return with_constant(found[0], fact)
+        fact = prover.from_all(self._with(found[0]), [*given, found[1]], opaque)
+        words = f"Left over right is {ratio}, which is at most {found[0]}"
+        return with_constant(found[0], prover.tell(fact, words, [found[1]] * bool(ratio.names)))
 
     def _by_logarithms(self) -> Found | None:
         """High powers of a parameter swamp the solver here, so only plausible low ones are tried."""

@@ -22,6 +22,7 @@ def _as_power(term: Term) -> tuple[Term, Term] | None:
 
 def mean_values(prover: Prover, *terms: Term) -> Iterator[Fact]:
     """For each difference of two powers with one exponent, its bounds by the mean value theorem."""
+    exponents = set(subterms(*[part for part in subterms(*terms) if part.op == "exp"]))
     for difference in subterms(*terms, stop=OPAQUE):
         if difference.op == "add" and any(arg.op == "neg" for arg in difference.args):
             powers = [
@@ -29,7 +30,12 @@ def mean_values(prover: Prover, *terms: Term) -> Iterator[Fact]:
                 for part in subterms(difference, stop=("pow", "sqrt", *OPAQUE))
                 if (power := _as_power(part))
             ]
+            in_exponent = difference in exponents  # elsewhere, polynomial arithmetic sees whole powers cancel
             for (high, (x, a)), (low, (y, b)) in permutations(powers[:3], 2):
-                if a is b and (a.rational is None or a.rational.denominator > 1) and prover.at_once(y <= x):
+                if (
+                    a is b
+                    and (in_exponent or a.rational is None or a.rational.denominator > 1)
+                    and prover.at_once(y <= x)
+                ):
                     fact = prover.lemma("the mean value theorem for a power", "i", X=high, Y=low, x=x, y=y, a=a)
                     yield from filter(None, [fact])

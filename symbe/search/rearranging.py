@@ -31,7 +31,7 @@ def _simplified_with_positive_bases(term: Term) -> Term:
 def _tidied(node: Term) -> Term:
     if node.rational is not None:
         return number(node.rational)
-    if not node.names and node.op in ("pow", "sqrt", "Abs", "Min", "Max"):
+    if not node.names and node.op in ("pow", "sqrt", "Abs", "Min", "Max", "log", "exp"):
         value = box_of((), Sorts()).range(node).value
         return node if value is None else number(value)
     if node.op in ("div", "pow") and node.args[1] is ONE:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 TRUE, FALSE = {"claim": "x <= x^2 + 1"}, {"claim": "x <= x^2"}
-UNKNOWN, BAD = {"claim": "Sum(1/k^2, (k, 1, oo)) <= 2"}, {"claim": "x <="}
+UNKNOWN, BAD = {"claim": "Sum(1/k^2, (k, 1, oo)) == pi^2/6"}, {"claim": "x <="}
 
 
 def write_claims(path, *claims):

@@ -195,7 +195,8 @@ def test_a_fact_cannot_be_forged():
 
 
 def test_the_kernel_loads_without_computer_algebra_or_floating_point():
-    modules = ", ".join(f"symbe.kernel.{source.stem}" for source in SOURCES if source.stem != "__init__")
+    parts = [source.with_suffix("").parts for source in SOURCES if source.stem != "__init__"]
+    modules = ", ".join(".".join(("symbe", *path[path.index("kernel") :])) for path in parts)
     program = f"import sys, {modules}; print(sorted({{'sympy', 'numpy', 'mpmath', 'z3'}} & sys.modules.keys()))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "['z3']"
 

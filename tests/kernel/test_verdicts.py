@@ -229,10 +229,13 @@ def test_a_trusted_step_binds_the_witness():
         check(claim, witness_of(claim, "x = 2"))
 
 
-def test_a_divergent_series_is_not_refuted_through_its_total_value():
-    claim = read_claim("Sum(x, (i, 1, oo)) < 0")
+@pytest.mark.parametrize(
+    ("text", "values"), [("Sum(x, (i, 1, oo)) < 0", "x = -1"), ("1 <= Sum(x, (i, 1, oo))", "x = 1")]
+)
+def test_a_divergent_series_is_not_refuted_through_its_total_value(text, values):
+    claim = read_claim(text)
     with pytest.raises(Refused, match="not shown"):
-        check(claim, witness_of(claim, "x = 1"))
+        check(claim, witness_of(claim, values))
 
 
 @pytest.mark.parametrize(

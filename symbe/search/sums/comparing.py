@@ -175,7 +175,7 @@ class Comparison:
         )
         constant = tidy(found[0] * mass)
         fact = bound and prover.from_facts(big <= constant * target, [bound], [target, found[0]])
-        words = f"The weights {tidy(density)} add up to at most {tidy(mass)}, and for each {index}"
+        words = f"The weights {tidy(density)} add up to at most {tidy(mass)}, and each term is below {tidy(found[0] * target)} times its weight"
         return with_constant(constant, prover.tell(fact, words, [found[1]]))
 
     def _slope(self, inner: Prover, x: Term, fit: Sequence[Weight]) -> tuple[Term, Term, Fact | None]:
@@ -205,7 +205,7 @@ class Comparison:
         prover.remember(facts.part(bound, call("finite", big)))
         constant = tidy(found[0] * mass)
         result = prover.from_facts(big <= constant * target, [bound], [target, found[0]])
-        words = f"The density {tidy(density)} has integral at most {mass}, and for each {x}"
+        words = f"The density {tidy(density)} has integral at most {mass}, and the integrand is below {tidy(factor)} times it"
         return with_constant(constant, prover.tell(result, words, [found[1]]))
 
     def at_least(self) -> Found | None:
@@ -253,7 +253,7 @@ class Comparison:
                 prover.prove(found[0] >= 0),
             ]
             fact = prover.from_facts(target <= found[0] * big, list(filter(None, given)), [target, found[0]])
-        words = f"The weights {tidy(weight.density)} add up to at least 1 from {c} to {d}, and there"
+        words = f"The weights {tidy(weight.density)} add up to at least 1 from {c} to {d}, and the terms there outweigh them"
         return with_constant(found[0], prover.tell(fact, words, [found[1]]))
 
     def _integral_at_least(self, weight: Weight) -> Found | None:
