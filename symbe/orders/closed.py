@@ -22,7 +22,7 @@ _HASTE = 3  # how many times shorter a first attempt at a proof is
 
 @dataclass(frozen=True)
 class ClosedForms:
-    """`guesses` has, for each condition, the order that samples suggest and then looser bounds; or the term itself.
+    """`guesses` has, for each condition, the order that seems right and then looser bounds; or the term itself.
 
     The conditions are proved to cover the setting.
     """

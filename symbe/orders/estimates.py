@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symbe.kernel.meaning import in_range
+from symbe.kernel.meaning import domain, in_range
 from symbe.language.terms import (
     BIG_OPERATORS,
     INFINITY,
@@ -99,7 +99,7 @@ def _of_sum(big: Term, setting: Setting) -> Term:
     """Or of an integral. The total of the candidates below the guessed size, or else the least of those above it."""
     rays, target = setting.rays, _target(big, setting)
     forms = dict.fromkeys(tidied(form, setting) for form in dict.fromkeys(_candidates(big)))
-    candidates = sorted((form for form in forms if rays.signs(form) == {1}), key=size)
+    candidates = sorted((form for form in forms if rays.signs(form) == {1} and rays.hold(domain(form))), key=size)
     below = [form for form in candidates if rays.bounded(form, target)]
     if below and rays.bounded(target, estimate := total(undominated(below, rays.bounded))):
         return estimate
@@ -158,8 +158,8 @@ def _shares(big: Term) -> Iterator[Term]:
 
     if big.op != "Integral":
         yield share(lo if lo.names else lo + 1, ONE)
-    elif lo is not ZERO and lo is not -INFINITY:
-        yield share(lo, 1 / lo)
+    else:
+        yield ONE if lo is ZERO or lo is -INFINITY else share(lo, 1 / lo)
     yield from (share(x, x) for x in weights.landmarks(big)[1])
     if hi.names & body.names:
         yield from (share(hi / 2, hi), substitute(body, {big.leaf: hi}))

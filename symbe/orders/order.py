@@ -13,7 +13,7 @@ from symbe.orders.regimes import Partition, Signs, boundaries
 from symbe.orders.setting import Setting
 from symbe.orders.simplest import simplest
 
-Found = list[tuple[Regime, Term]]  # each regime, with the order that samples suggest there
+Found = list[tuple[Regime, Term]]  # each regime, with the order that was guessed there
 
 
 def orders(question: Question, timeout: float) -> Iterator[Order]:
@@ -48,8 +48,10 @@ def _notes(term: Term, found: Found) -> Iterator[str]:
     if any(regime.lower_term is None for regime, _ in found):
         yield "an order without a lower bound is only an upper bound"
     for regime, guess in found:
-        if guess is not regime.order_term and (size(guess) < size(regime.order_term) or not is_elementary(term)):
-            within = "" if regime.condition_term is TRUE else f" if {regime.condition_term}"
+        within = "" if regime.condition_term is TRUE else f" if {regime.condition_term}"
+        if guess is not regime.order_term and guess is not term and not is_elementary(term):
+            yield f"the candidate {guess}{within} is not proved"
+        elif size(guess) < size(regime.order_term):
             yield f"samples suggest {guess}{within}, which is not proved"
 
 

@@ -57,6 +57,11 @@ def test_regimes(expression, where, expected):
     assert (table(found), found.message) == (expected, "")
 
 
+def test_an_integral_from_zero_has_regimes_too():
+    where = "T >= 1; 1/2 <= s <= 2"
+    assert list(table(order("Integral(1/(1 + t)^s, (t, 0, T))", where))) == ["s < 1", "s == 1", "s > 1"]
+
+
 def test_the_constants_hold_for_the_sequence_itself():
     where = f"{SEQUENCE}; x(0) == 1; x(1) == 1; forall(k >= 2, x(k) == x(k - 1) + x(k - 2))"
     (regime,) = order("x(n)", where).regimes
