@@ -120,6 +120,7 @@ class Logarithms(Sizes):
             f"(or (< {size.log} (- {x} 1.0)) (and (= {x} 1.0) (= {size.log} 0.0)))",
             f"(= (>= {x} 1.0) (>= {size.log} 0.0))",
         ]
+        laws += [f"(or (= {x} 1.0) (>= {x} 2.0))"] * self._box.is_integer(term)
         if powers[1:]:  # two chords, whose slopes are log 2 and 2 log 2
             laws.append(f"(=> (<= 1.0 {x} 2.0) (>= {size.log} (* 0.69 (- {x} 1.0))))")
             laws.append(f"(=> (<= 0.5 {x} 1.0) (>= {size.log} (* 1.39 (- {x} 1.0))))")

@@ -71,10 +71,12 @@ class Search:
         finders: list[Finder] = [] if self.budget.thorough else [Space.sampled]
         if solve and not (self.claim.sorts.structured or self.budget.thorough):
             finders += [points.far_out, points.climbed]
-        finders += [points.solved] if solve else []
+        finders += [Space.solved] if solve and not (self.claim.is_order and bigs_in(self.statement)) else []
         faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
         for find, (space, wanted) in product(finders, faults):
             for point in islice(find(space, wanted), _TRIES):
+                if not (self.claim.sorts.structured or points.is_possible(space, wanted, point)):
+                    continue
                 plain = finding is not Finding.SATISFIABLE and not self.claim.sorts.structured
                 for choice in unique([points.simplest(space, wanted, point), point] if plain else [point]):
                     if certificate := space.certify({name: number(x) for name, x in choice.items()}, finding):

@@ -16,7 +16,6 @@ from symbe.search.isolating import boundaries, turning_points
 from symbe.search.models import Point, Space
 from symbe.search.rearranging import joined, simplified, tidy
 from symbe.search.relevance import atoms
-from symbe.search.sums.goals import bigs_in
 
 _DRAWS, _KEPT = 6_000, 40
 _STEPS = (0.3, 0.1, 0.03, 0.01, 0.001)  # relative, of the rounds of local search
@@ -30,13 +29,11 @@ def _meeting(space: Space, formula: Term, points: list[Point]) -> list[Point]:
     return [point for point, good in zip(points, holds, strict=True) if good]
 
 
-def solved(space: Space, fault: Term) -> Iterator[Point]:
-    """z3's models, but not those that floats refute: it takes a sum or an integral for a free number."""
-    formula = space.reduced(fault)
-    for point in space.solved(fault):
-        columns = {name: FLOATS.of(value) for name, value in point.items()}
-        if not (bigs_in(formula) and Evaluator(FLOATS, columns).fails(formula)):
-            yield point
+def is_possible(space: Space, fault: Term, point: Point) -> bool:
+    """Floats underflow, and z3 takes a sum or a logarithm for a free number. Many digits expose most such points."""
+    formula, values = space.reduced(fault), {name: BALLS.of(value) for name, value in point.items()}
+    numbers = Evaluator(BALLS, values), Evaluator(FLOATS, {name: FLOATS.of(value) for name, value in point.items()})
+    return not any(evaluator.fails(formula) for evaluator in numbers[: 1 + (convergence(formula) is not TRUE)])
 
 
 def far_out(space: Space, fault: Term) -> Iterator[Point]:

@@ -25,7 +25,15 @@ def simplified(term: Term, guess: Guess | None = None) -> Term:
 
 @lru_cache(maxsize=8192)
 def _simplified_with_positive_bases(term: Term) -> Term:
-    return simplified(term, lambda formula: formula.op == "<")
+    positive: set[Term] = set()
+
+    def guess(formula: Term) -> bool:
+        if formula.op != "<" or simplified(-formula.args[1], lambda _: False) in positive:
+            return False
+        positive.add(simplified(formula.args[1], lambda _: False))
+        return True
+
+    return simplified(term, guess)
 
 
 def _tidied(node: Term) -> Term:

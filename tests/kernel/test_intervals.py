@@ -150,7 +150,7 @@ def test_box_is_right_at_a_point_that_meets_its_premises(rng):
         (["0 <= X <= 1"], "E(X)", "(-oo, oo)"),
         (["x >= 2"], "E(x + X^2)", "[0, oo)"),
         (["1 <= N <= 3"], "E(Sum(Min(i - 3, 1), (i, 3, N)))", "[0, oo)"),
-        (["i >= 1"], "Sum(i, (i, -3, 0))", "(-oo, 0]"),
+        (["i >= 1"], "Sum(i, (i, m, 0))", "(-oo, 0]"),
         (["i >= 1"], "Sum(i, (i, -3, i))", "(-oo, oo)"),
         ([], "Sum(1/i, (i, 1, oo))", "[0, oo)"),
         (["integer(i)"], "Sum(Ind(i < 0), (i, 1, n))", "[0, 0]"),

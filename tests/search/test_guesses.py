@@ -10,7 +10,13 @@ term = Reader().term
 
 @pytest.mark.parametrize(
     ("formula", "shown"),
-    [("x^p/x", "x^(p - 1)"), ("2^p/a^p", "(2/a)^p"), ("exp(x)*exp(x)", "exp(2*x)"), ("-(x - 1)*y", "(1 - x)*y")],
+    [
+        ("x^p/x", "x^(p - 1)"),
+        ("2^p/a^p", "(2/a)^p"),
+        ("exp(x)*exp(x)", "exp(2*x)"),
+        ("-(x - 1)*y", "(1 - x)*y"),
+        ("log((1 - x)^p)", "p*log(1 - x)"),
+    ],
 )
 def test_powers_are_joined(formula, shown):
     assert str(joined(simplified(term(formula)))) == shown

@@ -148,6 +148,12 @@ SUMS = (
         _INTEGRAL_TEST,
     ),
     Lemma(
+        "doubly logarithmic weights",
+        "Sum(1/(u(i)*log(2*u(i))*log(2 + log(2*s))), (i, a, b)) <= 6",
+        (_DISTANCE, _each("u(i) <= s")),
+        _INTEGRAL_TEST,
+    ),
+    Lemma(
         "harmonic weights at least",
         "1 <= Sum(1/(u(i)*log(s/r)), (i, a, b))",
         (_RANGE, "0 < r < s", "s == r + b - a + 1", f"{_each('u(i) == r + i - a')} or {_each('u(i) == r + b - i')}"),

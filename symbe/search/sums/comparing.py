@@ -110,9 +110,10 @@ class Comparison:
         )
         needed = spread.logs(f / self._target)
         matters, far = needed > -np.inf, spread.far_out(self._held)
+        plain = [k for k, weight in enumerate(candidates) if weight.lemma == "falling weights"][:1] or [0]
         with np.errstate(all="ignore"):
             excess = [(needed - spread.logs(weight.density))[matters] for weight in candidates]
-        usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.7] if matters.any() else [0]
+        usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.7] if matters.any() else plain
         for size in (1, 2):
             groups = list(combinations(usable, size))
             scores = [self._score(np.fmin.reduce([excess[k] for k in group]), far[matters]) for group in groups]
@@ -139,7 +140,8 @@ class Comparison:
             return first(map(self._integral_at_most, islice(fits, _TRIES)))
         if self._hi is INFINITY:
             return series_at_most(self._prover, self._big, self._partial_sum_at_most)
-        fits = self._best_fits(list(weights.above_sum(self._big, self._order.margins, self._is_allowed)))
+        from_one = self._prover.at_once(self._lo >= 1) is not None
+        fits = self._best_fits(list(weights.above_sum(self._big, self._order.margins, self._is_allowed, from_one)))
         return first(map(self._sum_at_most, islice(fits, _TRIES)))
 
     def _partial_sum_at_most(self, inner: Prover, partial: Term) -> Found | None:
@@ -175,7 +177,8 @@ class Comparison:
         )
         constant = tidy(found[0] * mass)
         fact = bound and prover.from_facts(big <= constant * target, [bound], [target, found[0]])
-        words = f"The weights {tidy(density)} add up to at most {tidy(mass)}, and each term is below {tidy(found[0] * target)} times its weight"
+        words = f"The weights {tidy(density)} add up to at most {tidy(mass)}, "
+        words += f"and each term is below {tidy(found[0] * target)} times its weight"
         return with_constant(constant, prover.tell(fact, words, [found[1]]))
 
     def _slope(self, inner: Prover, x: Term, fit: Sequence[Weight]) -> tuple[Term, Term, Fact | None]:
@@ -205,7 +208,8 @@ class Comparison:
         prover.remember(facts.part(bound, call("finite", big)))
         constant = tidy(found[0] * mass)
         result = prover.from_facts(big <= constant * target, [bound], [target, found[0]])
-        words = f"The density {tidy(density)} has integral at most {mass}, and the integrand is below {tidy(factor)} times it"
+        words = f"The density {tidy(density)} has integral at most {mass}, "
+        words += f"and the integrand is below {tidy(factor)} times it"
         return with_constant(constant, prover.tell(result, words, [found[1]]))
 
     def at_least(self) -> Found | None:
@@ -253,7 +257,7 @@ class Comparison:
                 prover.prove(found[0] >= 0),
             ]
             fact = prover.from_facts(target <= found[0] * big, list(filter(None, given)), [target, found[0]])
-        words = f"The weights {tidy(weight.density)} add up to at least 1 from {c} to {d}, and the terms there outweigh them"
+        words = f"The weights {tidy(weight.density)} add up to at least 1 from {c} to {d}, where"
         return with_constant(found[0], prover.tell(fact, words, [found[1]]))
 
     def _integral_at_least(self, weight: Weight) -> Found | None:

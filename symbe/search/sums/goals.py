@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import defined, is_finite_range
-from symbe.language.terms import ONE, TWO, ZERO, Indexed, Term, call, replaced, variable
+from symbe.language.terms import INFINITY, ONE, TWO, ZERO, Indexed, Term, call, replaced, variable
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
@@ -110,11 +110,14 @@ def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Fou
     target, upper = _target(big, smaller, larger), _is_upper(big, smaller, larger)
     if big.op == "Product" or target is None:
         return by_estimates()
-    comparison = Comparison(prover, order, big, target)
-    found = comparison.at_most() if upper else comparison.at_least()
-    if found or not prover.budget.thorough:
+
+    def by_weights() -> Found | None:
+        comparison = Comparison(prover, order, big, target)
+        found = comparison.at_most() if upper else comparison.at_least()
         return found and _carried_over(prover, order, smaller, larger, found)
-    return by_estimates()
+
+    is_tail = big.op == "Integral" and upper and big.args[2] is INFINITY and big.args[1].op == "name"
+    return first(method() for method in ((by_estimates, by_weights) if is_tail else (by_weights, by_estimates)))
 
 
 def _carried_over(prover: Prover, order: Order, smaller: Term, larger: Term, found: Found) -> Found | None:

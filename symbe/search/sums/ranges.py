@@ -1,4 +1,4 @@
-"""Relate the sums of a goal by their ranges: split, shifted, reversed, exchanged or empty. Their terms may be any at all."""
+"""Relate the sums of a goal by their ranges: split, shifted, reversed, exchanged or empty. Any terms will do."""
 
 from __future__ import annotations
 

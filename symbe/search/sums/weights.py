@@ -108,7 +108,9 @@ def _steepness(big: Term, u: Term, margins: Sequence[Term]) -> list[Term]:
     return [ONE / 2, *gaps, *[gap / 2 for gap in gaps], *margins]
 
 
-def above_sum(big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], bool]) -> Iterator[Weight]:
+def above_sum(
+    big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], bool], from_one: bool
+) -> Iterator[Weight]:
     """For a finite sum. `margins` are small exponents, and `is_allowed` says which the constant may depend on."""
     i, (_, lo, hi) = variable(big.leaf), big.args
     kinks, changes = landmarks(big)
@@ -117,14 +119,21 @@ def above_sum(big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], b
     views = [(ONE, i, lo, hi), (lo, _short(i - lo + 1), ONE, count), (hi, _short(hi - i + 1), ONE, count)]
     centres = [*kinks, *[x for x in changes if x.op != "name" and "log" in [part.op for part in subterms(x)]]]
     views += [(centre, call("Abs", i - centre) + 1, ONE, count) for centre in centres]
-    for centre, u, least, most in unique(views):
+    for centre, u, least, most in unique(views if from_one else views[1:]):
         values: dict[str, Term | Indexed] = {"c": centre, "u": Indexed(i.leaf, u)}
         powers = filter(is_allowed, _steepness(big, u, margins))
-        shapes = [(scale, power) for power in powers for scale in (least, most, *changes * (u is i))]
+        shapes = [
+            (scale, power)
+            for power in powers
+            for scale in (least, most, *changes * (u is i or (centre is lo and not from_one)))
+        ]
         shapes += [(length, ONE) for length in decay_lengths(big, centre) if u is not i or lo is ONE]
         for scale, power in unique(shapes):
             yield from _peaks(u, scale, power, least, most, values)
         yield Weight(1 / (u * log(2 * most / least)), "harmonic weights", values | {"r": least, "s": most})
+        if u is i:
+            density = 1 / (u * log(2 * u) * log(2 + log(2 * most)))
+            yield Weight(density, "doubly logarithmic weights", values | {"s": most})
         for power in [call("Min", 1, margin) for margin in margins] if u is i else ():
             yield Weight(1 / (u * log(2 * u) ** (1 + power)), "logarithmic weights", values | {"e": power})
 
@@ -141,7 +150,9 @@ def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
     if (gap := _excess(big, i)).names and hi is INFINITY:  # a power that is nearly -1 acts like it for this long
         spans.append((lo, lo * call("ceiling", call("exp", 1 / call("Abs", gap)))))
     if hi is not INFINITY:
-        blocks += [(hi, hi), (lo, middle), (lo, hi), (call("ceiling", (lo + hi) / 2), hi)]
+        spans += [(call("ceiling", x), hi) for x in changes]
+        halves = [(lo, hi), (lo, middle)][:: -1 if any(x.op == "Sum" for x in subterms(big.args[0])) else 1]
+        blocks += [(hi, hi), *halves, (call("ceiling", (lo + hi) / 2), hi)]
         blocks += [(hi - call("floor", length), hi) for length in decay_lengths(big, hi)]
         spans += [(lo, hi), (lo, middle), (call("ceiling", call("sqrt", hi)), hi), *[(kink, hi) for kink in kinks]]
     if coarse and hi is not INFINITY:
@@ -157,8 +168,9 @@ def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
         values: dict[str, Term | Indexed] = {"u": Indexed(i.leaf, u), "r": least, "s": beyond}
         yield Weight(1 / (u * log(beyond / least)), "harmonic weights at least", values, ends=(first, last))
     if hi is not INFINITY and not coarse:
-        density = 1 / (i * log(i) * log(log(hi + 1) / log(lo)))
-        yield Weight(density, "doubly logarithmic weights at least", ends=(lo, hi))
+        for first in (lo, _short(lo + 1)):
+            density = 1 / (i * log(i) * log(log(hi + 1) / log(first)))
+            yield Weight(density, "doubly logarithmic weights at least", ends=(first, hi))
 
 
 def above_integral(big: Term, margins: Sequence[Term], is_allowed: Callable[[Term], bool]) -> Iterator[Weight]:
