@@ -42,7 +42,7 @@ def norm_law(context: Context, length: Term) -> Fact:
         length.op == "norm" and length.args[0].op in ("add", "neg", "mul", "div"), "this is no norm of a combination"
     )
     vector = length.args[0]
-    sizes = [call("norm" if context.sorts.is_vector(arg) else "Abs", arg) for arg in vector.args]
+    sizes = list(map(context.sorts.size, vector.args))
     if vector.op == "add":
         reverse = [2 * size <= length + total(sizes) for size in sizes]
         return _axiom(context, both(length <= total(sizes), *reverse), "triangle inequality")
@@ -95,9 +95,7 @@ def domination(context: Context, moment: Term, factor: Term, finite: Sequence[Te
     require(all(term.op == "E" for term in (moment, *finite)), "a term is not an expectation")
     require_sort(context, factor, REAL)
     require(not context.sorts.is_random(factor), "the factor is random")
-    size, *bounds = (
-        call("norm" if context.sorts.is_vector(term) else "Abs", term.args[0]) for term in (moment, *finite)
-    )
+    size, *bounds = (context.sorts.size(term.args[0]) for term in (moment, *finite))
     condition = both(*map(finite_moment, finite), surely(size <= factor * (1 + total(bounds))))
     return _axiom(context, call("implies", condition, call("finite", moment)), "domination")
 

@@ -71,12 +71,12 @@ class Box:
             found: Interval = value(intervals, *map(self.range, term.args))
             return found
         match term.op:
-            case "norm":
+            case "norm" | "Orlicz":
                 return NONNEGATIVE
             case "Ind":
                 truth = self.decide(term.args[0])
                 return hull(ZERO, intervals.ONE) if truth is None else point(truth)
-            case "E":  # what is known of a random term may hold on an event only
+            case "E" | "given":  # what is known of a random term may hold on an event only
                 return hull(ZERO, self._without(self._sorts.is_random).range(term.args[0]))
             case "Sum" if not term.names and (indices := _few_indices(term)) is not None:
                 return sum((self.range(instance(term, number(k))) for k in indices), ZERO)

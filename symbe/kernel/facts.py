@@ -42,9 +42,8 @@ def require_sort(context: Context, term: Term, sort: Sort) -> None:
         context.sorts.expect(term, sort)
     except SortError as error:
         raise Refused(str(error)) from None
-    for node in subterms(term):  # the rules read these two by position
+    for node in subterms(term):  # the rules read it by position
         require(node.op != "integer" or len(node.args) == 1, "integer(...) of several terms must be unfolded")
-        require(node.op != "forall" or node.args[0].op == "implies", "a forall needs a condition")
 
 
 def require_fresh(name: str, fact: Fact, *others: Term) -> None:
@@ -118,7 +117,8 @@ def specialize(fact: Fact, index: Term) -> Fact:
 def instantiate(fact: Fact, name: str, value: Term) -> Fact:
     """What holds of a real variable that nothing is assumed of holds of any value that is not random."""
     require_fresh(name, fact)
-    require_sort(fact.context, value, REAL)
+    for term in (variable(name), value):
+        require_sort(fact.context, term, REAL)
     require(not fact.context.sorts.is_random(value), "the value is random")
     require(value not in (INFINITY, -INFINITY), "the value is infinite")  # a sum would become a series
     return _derived(fact.context, substitute(fact.formula, {name: value}), "substitution", [fact])

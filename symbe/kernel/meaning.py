@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from symbe.language.claims import Claim
-from symbe.language.operators import DECLARATIONS, OPERATORS
+from symbe.language.operators import AVERAGES, DECLARATIONS, OPERATORS
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
     BIG_OPERATORS,
     INFINITY,
+    RANGED,
     TRUE,
     Term,
     all_of,
@@ -24,6 +25,7 @@ from symbe.language.terms import (
     conjuncts,
     either,
     equal,
+    every,
     forall,
     fresh_name,
     implies,
@@ -87,14 +89,14 @@ def _gathered(term: Term, own: Callable[[Term], Term], lazy: bool) -> Term:
 
     def visit(node: Term) -> Term:
         op, args = node.op, node.args
-        if op in BIG_OPERATORS:
+        if op in RANGED:
             inside = TRUE if op == "Integral" else for_each_term(node, visit)
             parts = [*map(visit, _finite_limits(node)), inside]
-        elif op == "forall":
-            condition, body = args[0].args
-            parts = [forall(node.leaf, TRUE, visit(condition)), forall(node.leaf, condition, visit(body))]
-        elif op in ("E", "surely"):
-            parts = [surely(visit(args[0]))]
+        elif op in ("forall", "every", "Sup"):
+            (condition, body), each = args[0].args, forall if op == "forall" else every
+            parts = [each(node.leaf, TRUE, visit(condition)), each(node.leaf, condition, visit(body))]
+        elif op in AVERAGES:
+            parts = [surely(visit(arg)) for arg in args]
         elif op == "finite":
             parts = [visit(args[0])] if lazy else []
         elif op in ("and", "or", "implies") and lazy:
@@ -110,13 +112,16 @@ def _gathered(term: Term, own: Callable[[Term], Term], lazy: bool) -> Term:
 
 
 def _own_domain(node: Term) -> Term:
-    if node.op in ("Sum", "Product"):
+    if node.op in ("Sum", "Product", "Terms"):
         return all_of(call("integer", limit) for limit in _finite_limits(node))
     return OPERATORS[node.op].domain(*node.args) if node.args else TRUE
 
 
 def finite_moment(node: Term) -> Term:
-    return call("finite", node) if node.op == "E" and node.args[0].op != "Ind" else TRUE
+    """A conditional expectation is finite if its variable is integrable."""
+    if node.op in ("E", "given") and node.args[0].op != "Ind":
+        return call("finite", call("E", node.args[0]))
+    return call("finite", node) if node.op == "Orlicz" else TRUE
 
 
 def _finite_limit(node: Term) -> Term:
@@ -142,8 +147,14 @@ def convergence(term: Term) -> Term:
     return _gathered(term, _finite_limit, lazy=False)
 
 
+@lru_cache(maxsize=4096)
+def suprema(term: Term) -> Term:
+    """That every supremum is a real number. A hypothesis grants this of its own, as it does of its moments."""
+    return _gathered(term, lambda node: call("finite", node) if node.op == "Sup" else TRUE, lazy=False)
+
+
 def finiteness(term: Term) -> Term:
-    return both(moments(term), convergence(term))
+    return both(moments(term), convergence(term), suprema(term))
 
 
 def defined(term: Term) -> Term:

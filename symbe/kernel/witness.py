@@ -39,6 +39,7 @@ from symbe.language.terms import (
     variable,
 )
 
+_UNKNOWN = ("apply", "every", "Sup", "given", "Terms", "measurable", "Orlicz", "Id", "outer")
 PATH, INDEX = variable("t"), variable("k")
 _MAX_TERMS = 5_000  # of the sums and products that one witness writes out
 
@@ -68,6 +69,10 @@ class Shape:
         @cache
         def visit(term: Term, outcome: int) -> Sequence[Term]:
             op, args = term.op, term.args
+            require(op not in _UNKNOWN and term.leaf not in self.sorts.matrices, "a witness cannot evaluate this")
+            if op in ("independent", "same_law"):
+                require(all(arg.op == "name" for arg in args), "a witness cannot evaluate this")
+                return [self._law(term)]
             if op in BINDERS and term.leaf in self.sorts.structured:  # a renamed index can take a declared name
                 index = fresh_name(term.leaf, self.sorts.structured | args[0].names)
                 return visit(Term(op, (instance(term, variable(index)), *args[1:]), index), outcome)
@@ -102,6 +107,9 @@ class Shape:
     def _premise(self, premise: Term) -> Term:
         if premise.op not in DECLARATIONS:
             return self.flat(both(defined(unfolded(premise)), unfolded(premise)))
+        return premise.args[0] > 0 if premise.op == "constant" else TRUE
+
+    def _law(self, premise: Term) -> Term:
         names, outcomes = [arg.leaf for arg in premise.args], range(self.outcomes)
         if premise.op == "independent" and self.outcomes > 1:
             require(self.outcomes ** len(names) <= _MAX_TERMS, "too many variables are independent")
@@ -112,7 +120,7 @@ class Shape:
             return all_of(
                 equal(self._chance((names[0], x)), self._chance((name, x))) for x in values for name in names[1:]
             )
-        return premise.args[0] > 0 if premise.op == "constant" else TRUE
+        return TRUE
 
     def _chance(self, *events: tuple[str, list[Term]]) -> Term:
         """The probability that each of the named variables takes its given value."""

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping
 
 from symbe.language.operators import DECLARATIONS, OPERATORS
-from symbe.language.terms import BIG_OPERATORS, Term
-from symbe.language.text import Level, level_of
+from symbe.language.terms import ARROW, BIG_OPERATORS, TRUE, Term
+from symbe.language.text import Level, level_of, opened
 
 _GREEK = re.compile(
     "alpha|beta|(?:var)?epsilon|zeta|eta|iota|kappa|mu|nu|rho|tau|chi|varphi|ell"
@@ -111,7 +111,21 @@ class _Printer:
             case "number":
                 return term.leaf
             case "name":
-                return self.name(term.leaf)
+                return self.name(term.leaf.removeprefix(ARROW))
+            case "apply":
+                name, inside = self.name(term.leaf), ", ".join(map(self.show, args))
+                return name.replace("#1", inside) if "#1" in name else rf"{name}\left({inside}\right)"
+            case "matmul":
+                return self.factors(args)
+            case "Terms":
+                limits = f"_{{{self.name(term.leaf)}={self.show(args[1])}}}^{{{self.show(args[2])}}}"
+                return rf"\left({self.show(args[0])}\right){limits}"
+            case "every" | "Sup":
+                _, bound, condition, inner = opened(term)
+                scope = self.show(bound) + rf" : {self.show(condition)}" * (condition is not TRUE)
+                if op == "Sup":
+                    return rf"\sup_{{{scope}}} \left\{{{self.show(inner)}\right\}}"
+                return rf"{self.show(inner)} \text{{ for all }} {scope}"
             case "at":
                 name, index = self.name(term.leaf), ", ".join(map(self.show, args))
                 return name.replace("#1", index) if "#1" in name else f"{{{name}}}_{{{index}}}"
@@ -143,8 +157,8 @@ class _Printer:
             case "not":
                 return rf"\text{{not }} {self.show(args[0], Level.NOT)}"
             case "forall":
-                condition, body = map(self.show, args[0].args)
-                return rf"{body} \text{{ for all }} {self.name(term.leaf)} \in \mathbb{{Z}} \text{{ with }} {condition}"
+                limit, body = map(self.show, args[0].args)
+                return rf"{body} \text{{ for all }} {self.name(term.leaf)} \in \mathbb{{Z}} \text{{ with }} {limit}"
             case "constant" if args[1:]:
                 return rf"{self.show(args[0])}({', '.join(map(self.show, args[1:]))}) {DECLARATIONS[op]}"
         template = f"#* {DECLARATIONS[op]}" if op in DECLARATIONS else OPERATORS[op].latex
@@ -152,4 +166,5 @@ class _Printer:
 
 
 def _filled(template: str, args: list[str]) -> str:
-    return re.sub(r"#([12*])", lambda slot: ", ".join(args) if slot[1] == "*" else args[int(slot[1]) - 1], template)
+    slots = {"1": args[:1], "2": args[1:2], "+": args[1:], "*": args}
+    return re.sub(r"#([12+*])", lambda slot: ", ".join(slots[slot[1]]), template)

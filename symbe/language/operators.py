@@ -7,28 +7,33 @@ Each `law` and `at_most` below holds under that convention; the kernel proves de
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Flag, auto
 from functools import reduce
 from typing import Any
 
-from symbe.language.terms import ONE, TRUE, Term, both, call, either, equal, implies, number, product
+from symbe.language.terms import BINDERS, ONE, TRUE, ZERO, Term, both, call, either, equal, implies, number, product
 
 
-class Sort(Enum):
-    REAL = "a number"
-    VECTOR = "a vector"
-    TRUTH = "a relation"
+class Sort(Flag):
+    REAL = auto()
+    VECTOR = auto()
+    MATRIX = auto()
+    TRUTH = auto()
+    FIELD = auto()  # a sigma-algebra
 
 
-REAL, VECTOR, TRUTH = Sort.REAL, Sort.VECTOR, Sort.TRUTH
+REAL, VECTOR, MATRIX, TRUTH, FIELD = Sort
+ARRAY = VECTOR | MATRIX
+LINEAR = REAL | ARRAY
+INFORMATION = LINEAR | FIELD  # a random term stands for the sigma-algebra that it generates
 
 
 @dataclass(frozen=True)
 class Operator:
     takes: tuple[Sort, ...]
-    gives: Sort = REAL
+    gives: Sort = REAL  # if it is several sorts, that of the first argument that may have just these
     repeats: bool = False  # the last argument may be followed by more of its sort
-    latex: str = ""  # `#1` is the first argument and `#*` all of them; empty where the printer lays it out
+    latex: str = ""  # `#1` is the first argument, `#+` the rest and `#*` all; empty where the printer lays it out
     value: Callable[..., Any] | None = None  # from a library with numpy's names: floats, enclosures or sympy
     domain: Callable[..., Term] = lambda *args: TRUE
     law: Callable[..., Term] = lambda result, *args: TRUE  # what holds between the result and the arguments
@@ -92,6 +97,27 @@ def _relation(latex: str, unfolds: Callable[..., Term] | None = None) -> Operato
     return Operator((REAL, REAL), TRUTH, latex=f"#1 {latex} #2", unfolds=unfolds)
 
 
+def _gap(a: Term, b: Term) -> Term:
+    """`a - b`, where a plain 0 stands for the zero vector or matrix."""
+    return a if b is ZERO else -b if a is ZERO else a - b
+
+
+def _array_relation(latex: str, unfolds: Callable[..., Term]) -> Operator:
+    return Operator((LINEAR, LINEAR), TRUTH, latex=f"#1 {latex} #2", unfolds=unfolds)
+
+
+def _symmetric(matrix: Term) -> Term:
+    return equal(call("norm", matrix - call("transpose", matrix)), 0)
+
+
+def _covariance(x: Term, y: Term) -> Term:
+    return call("E", (x - call("E", x)) * (y - call("E", y)))
+
+
+def _named(name: str) -> str:
+    return rf"\operatorname{{{name}}}\left(#*\right)"
+
+
 OPERATORS: dict[str, Operator] = {
     "pi": Operator((), latex=r"\pi", value=lambda lib: lib.pi),
     "oo": Operator((), latex=r"\infty"),
@@ -107,9 +133,10 @@ OPERATORS: dict[str, Operator] = {
         value=lambda lib, *factors: reduce(operator.mul, factors),
         slopes=lambda y, *factors: [product(factors[:k] + factors[k + 1 :]) for k in range(len(factors))],
     ),
-    "neg": Operator((REAL,), value=lambda lib, x: -x, slopes=lambda y, x: [-ONE]),
+    "neg": Operator((LINEAR,), LINEAR, value=lambda lib, x: -x, slopes=lambda y, x: [-ONE]),
     "div": Operator(
-        (REAL, REAL),
+        (LINEAR, REAL),
+        LINEAR,
         value=lambda lib, x, y: lib.divide(x, y),
         domain=lambda x, y: call("!=", y, 0),
         slopes=lambda ratio, x, y: [1 / y, -ratio / y],
@@ -173,13 +200,20 @@ OPERATORS: dict[str, Operator] = {
         law=lambda y, x: both(call("integer", y), x <= y, y < x + 1),
         at_most=_increasing,
     ),
-    "Sum": Operator((REAL, REAL, REAL)),
+    "Sum": Operator((LINEAR, REAL, REAL), LINEAR),
     "Product": Operator((REAL, REAL, REAL)),
     "Integral": Operator((REAL, REAL, REAL)),
     "at": Operator((REAL,), domain=lambda k: call("integer", k), at_most=lambda j, k: equal(j[0], k[0])),
-    "E": Operator((REAL,), latex=r"\mathbb{E}\left\{#1\right\}"),
+    "apply": Operator((LINEAR,), repeats=True),
+    "Sup": Operator((REAL,)),  # of a `subject_to`. It is finite if its set is not empty and is bounded above
+    "subject_to": Operator((TRUTH, REAL)),
+    "E": Operator((LINEAR,), LINEAR, latex=r"\mathbb{E}\left\{#1\right\}"),
+    "given": Operator((LINEAR, INFORMATION), LINEAR, repeats=True, latex=r"\mathbb{E}\left\{#1 \mid #+\right\}"),
+    "Terms": Operator((INFORMATION, REAL, REAL), FIELD),
+    "jointly": Operator((INFORMATION,), FIELD, repeats=True, latex=r"\left(#*\right)"),
     "P": Operator((TRUTH,), latex=r"\mathbb{P}\left(#1\right)", unfolds=lambda event: call("E", call("Ind", event))),
     "Ind": Operator((TRUTH,), latex=r"\mathbf{1}\left(#1\right)"),
+    "Cov": Operator((REAL, REAL), latex=_named("Cov"), unfolds=_covariance),
     "Var": Operator(
         (REAL,), latex=r"\operatorname{Var}\left(#1\right)", unfolds=lambda x: call("E", (x - call("E", x)) ** 2)
     ),
@@ -188,12 +222,36 @@ OPERATORS: dict[str, Operator] = {
         latex=r"\left\|#1\right\|_{#2}",
         unfolds=lambda x, p: call("E", call("Abs", x) ** p) ** (1 / p),
     ),
-    "norm": Operator((VECTOR,), latex=r"\left\|#1\right\|", law=lambda length, u: length >= 0),
+    # The least `s` with `E(exp((Abs(X)/s)^a)) <= 2`, and 0 for a null `X`.
+    "Orlicz": Operator((REAL, REAL), latex=r"\left\|#1\right\|_{\psi_{#2}}", domain=lambda x, a: a > 0),
+    "psi1": Operator((REAL,), latex=r"\left\|#1\right\|_{\psi_1}", unfolds=lambda x: call("Orlicz", x, 1)),
+    "psi2": Operator((REAL,), latex=r"\left\|#1\right\|_{\psi_2}", unfolds=lambda x: call("Orlicz", x, 2)),
+    "norm": Operator((ARRAY,), latex=r"\left\|#1\right\|", law=lambda length, u: length >= 0),
     "dot": Operator(
         (VECTOR, VECTOR),
         latex=r"\left\langle #*\right\rangle",
         law=lambda y, u, v: call("Abs", y) <= call("norm", u) * call("norm", v),
     ),
+    "Id": Operator((), MATRIX, latex="I"),
+    "matmul": Operator((MATRIX, ARRAY), ARRAY),
+    "outer": Operator((VECTOR, VECTOR), MATRIX, latex=r"\left(#1\right) \left(#2\right)^{\top}"),
+    "transpose": Operator((MATRIX,), MATRIX, latex=r"\left(#1\right)^{\top}"),
+    "inverse": Operator(
+        (MATRIX,),
+        MATRIX,
+        latex=r"\left(#1\right)^{-1}",
+        domain=lambda a: call("lambda_min", call("matmul", call("transpose", a), a)) > 0,
+    ),
+    # The extremes of `dot(u, A*u)` over unit vectors, whether or not the matrix is in the domain.
+    "lambda_min": Operator((MATRIX,), latex=r"\lambda_{\min}\left(#1\right)", domain=_symmetric),
+    "lambda_max": Operator((MATRIX,), latex=r"\lambda_{\max}\left(#1\right)", domain=_symmetric),
+    "symmetric": Operator((MATRIX,), TRUTH, latex=r"#1 \text{ is symmetric}", unfolds=_symmetric),
+    "==@": _array_relation("=", lambda a, b: equal(call("norm", _gap(a, b)), 0)),
+    "!=@": _array_relation(r"\ne", lambda a, b: call("norm", _gap(a, b)) > 0),
+    "<=@": _array_relation(r"\preceq", lambda a, b: call("lambda_min", _gap(b, a)) >= 0),
+    "<@": _array_relation(r"\prec", lambda a, b: call("lambda_min", _gap(b, a)) > 0),
+    ">=@": _array_relation(r"\succeq", lambda a, b: call("lambda_min", _gap(a, b)) >= 0),
+    ">@": _array_relation(r"\succ", lambda a, b: call("lambda_min", _gap(a, b)) > 0),
     "<=": _relation(r"\le"),
     "<": _relation("<"),
     "==": _relation("="),
@@ -208,8 +266,22 @@ OPERATORS: dict[str, Operator] = {
     "not": Operator((TRUTH,), TRUTH),
     "implies": Operator((TRUTH, TRUTH), TRUTH, latex=r"\left(#1\right) \Rightarrow \left(#2\right)"),
     "forall": Operator((TRUTH,), TRUTH),
+    "every": Operator((TRUTH,), TRUTH),
+    "occurs": Operator((REAL,), TRUTH, latex="#1", unfolds=lambda event: event > 0),
+    # Of two or more arguments, mutually. Of one `Terms`, among its terms.
+    "independent": Operator((INFORMATION,), TRUTH, repeats=True, latex=r"#* \text{ independent}"),
+    "same_law": Operator((INFORMATION,), TRUTH, repeats=True, latex=r"#* \text{ equal in law}"),
+    "iid": Operator(
+        (INFORMATION,),
+        TRUTH,
+        repeats=True,
+        latex=r"#* \text{ i.i.d.}",
+        unfolds=lambda *groups: both(call("independent", *groups), call("same_law", *groups)),
+    ),
+    # The first argument is almost surely equal to a function of the others.
+    "measurable": Operator((LINEAR, INFORMATION), TRUTH, repeats=True, latex=r"#1 \in \sigma\left(#+\right)"),
     "surely": Operator((TRUTH,), TRUTH, latex=r"\left(#1\right) \text{ a.s.}"),
-    "finite": Operator((REAL,), TRUTH, latex=r"#1 \text{ is finite}"),
+    "finite": Operator((LINEAR,), TRUTH, latex=r"#1 \text{ is finite}"),
     "integer": Operator(
         (REAL,),
         TRUTH,
@@ -224,10 +296,18 @@ DECLARATIONS = {
     "random": r"\text{ random}",
     "vector": r"\text{ in an inner product space}",
     "sequence": r"\text{ indexed by } \mathbb{Z}",
-    "independent": r"\text{ independent}",
-    "same_law": r"\text{ equal in law}",
+    "matrix": r"\text{ square matrices}",
+    "function": r"\text{ functions}",
+    "event": r"\text{ events}",
+    "filtration": r"\text{ a filtration}",
     "constant": r"\text{ a positive constant}",
 }
 
+# Statements about laws. They are true or false of the whole model, and not at an outcome.
+OF_LAWS = ("independent", "same_law", "iid", "measurable")
+
+# Operators that look at every outcome. A random term cannot be put for a name that stands under one.
+AVERAGES = ("E", "given", "P", "Var", "Cov", "Lp", "Orlicz", "psi1", "psi2", "surely", *OF_LAWS)
+
 # Operators whose value no scalar rule looks into.
-OPAQUE = ("Sum", "Product", "Integral", "at", "E", "P", "Var", "Lp", "norm", "dot", "forall", "surely", "finite")
+OPAQUE = (*BINDERS, *AVERAGES, "at", "apply", "norm", "dot", "lambda_min", "lambda_max", "finite")

@@ -1,20 +1,35 @@
 """Read the text form into a term. Nothing is evaluated, and every error points at its place."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from symbe.errors import InputError, pointing_at
 from symbe.language.operators import DECLARATIONS, OPERATORS
-from symbe.language.terms import BIG_OPERATORS, RELATIONS, Term, call, forall, names_in, number, subterms, variable
+from symbe.language.terms import (
+    ARROW,
+    RANGED,
+    RELATIONS,
+    TRUE,
+    Term,
+    both,
+    call,
+    forall,
+    names_in,
+    number,
+    substitute,
+    subterms,
+    variable,
+)
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100
 MAX_DIGITS = 1_000
 
 FUNCTIONS = frozenset(op for op in (*OPERATORS, *DECLARATIONS) if op.isidentifier()) - {
-    *("pi", "oo", "add", "mul", "neg", "div", "pow", "at", "chain", "and", "or", "not")
+    *("pi", "oo", "add", "mul", "neg", "div", "pow", "at", "chain", "and", "or", "not"),
+    *("apply", "every", "subject_to"),
 }
 RESERVED = ("pi", "oo", "and", "or", "not")
 
@@ -64,6 +79,35 @@ def parse(source: str, known: Collection[str] = (), left: Term | None = None) ->
     if parser.next.kind != "end":
         parser.unexpected("an operator")
     return Parsed(term, source, parser.places)
+
+
+def quantified(op: str, args: Sequence[Term]) -> Term | None:
+    """`forall(real(t), condition, body)` or `Sup(body, real(t), condition)`, if the arguments have that form.
+
+    The condition may be left out. `vector(x, y)` or `integer(i)` may stand for `real(t)`.
+    """
+    if not 2 <= len(args) <= 3:
+        return None
+    scope, body, conditions = (args[0], args[-1], args[1:-1]) if op == "forall" else (args[1], args[0], args[2:])
+    kind = scope.leaf if scope.op == "at" else scope.op
+    if kind not in ("real", "vector", "integer") or not scope.args or any(arg.op != "name" for arg in scope.args):
+        return None
+    bound = {arg.leaf: variable(ARROW * (kind == "vector") + arg.leaf) for arg in scope.args}
+    body, condition = substitute(body, bound), substitute(conditions[0], bound) if conditions else TRUE
+    for name in reversed(bound.values()):
+        if op == "Sup":
+            condition = both(call("integer", name), condition) if kind == "integer" else condition
+            body = Term(op, (call("subject_to", condition, body),), name.leaf)
+        else:
+            body = Term("forall" if kind == "integer" else "every", (call("implies", condition, body),), name.leaf)
+        condition = TRUE
+    return body
+
+
+def _conditional(op: str, x: Term, *known: Term) -> Term:
+    if op == "Var":
+        return call("given", (x - call("given", x, *known)) ** 2, *known)
+    return call("given", call("Ind", x) if op == "P" else x, *known)
 
 
 class _Parser:
@@ -181,9 +225,11 @@ class _Parser:
     def atom(self) -> Term:
         token = self.next
         if self.take("("):
-            inner = self.nested(self.formula)
+            group = [self.nested(self.formula)]
+            while self.take(","):
+                group.append(self.nested(self.formula))
             self.expect(")")
-            return inner
+            return self.placed(call("jointly", *group), token) if group[1:] else group[0]
         if self.take("pi", "oo"):
             return self.placed(Term(token.text), token)
         if token.kind not in ("name", "number") or token.text in RESERVED:
@@ -205,12 +251,20 @@ class _Parser:
 
     def application(self, function: _Token) -> Term:
         name = function.text
-        if name in BIG_OPERATORS:
+        if name in RANGED:
             return self.big_operator(name)
         args = [] if self.next.text == ")" else [self.formula()]
+        is_conditional = name in ("E", "P", "Var") and bool(self.take("|"))
+        args += [self.formula()] if is_conditional else []
         while self.take(",") and self.next.text != ")":
             args.append(self.formula())
         self.expect(")")
+        if is_conditional:
+            return _conditional(name, *args)
+        if name in ("forall", "Sup") and (binder := quantified(name, args)) is not None:
+            return binder
+        if name == "Sup":
+            self.fail("write Sup(f, real(t), condition), with vector(x) or integer(i) for other variables", function)
         if name == "forall":
             return self.quantifier(args, function)
         return call(name, *args) if name in FUNCTIONS else Term("at", tuple(args), name)

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 from symbe.errors import InputError, pointing_at
 from symbe.language.claims import Claim
 from symbe.language.operators import OPERATORS
+from symbe.language.overloading import resolved
 from symbe.language.parser import Parsed, parse
-from symbe.language.sorts import SortError, sorts_taken
+from symbe.language.sorts import SortError, Sorts, sorts_taken
 from symbe.language.terms import BINDERS, RELATIONS, Term, call, conjuncts, number, rewritten, subterms, variable
 
 Formula: TypeAlias = Any  # the text form, a sympy expression, an exact number, or a term
@@ -72,8 +73,10 @@ class Reader:
             yield
         except SortError as error:
             for parsed in [parsed for parsed in self._parsed if error.within in parsed.places] + self._parsed:
-                if error.term is not None and error.term in parsed.places:
-                    raise pointing_at(str(error), parsed.source, *parsed.places[error.term]) from None
+                # A term that was resolved is no longer the one that was parsed, but it keeps its text.
+                alike = (term for term in parsed.places if str(term) == str(error.term))
+                if (term := error.term if error.term in parsed.places else next(alike, None)) is not None:
+                    raise pointing_at(str(error), parsed.source, *parsed.places[term]) from None
             raise InputError(f"{error}\n  {error.term}") from None
 
 
@@ -98,7 +101,8 @@ def read_claim(statement: Formula, where: Formula | Iterable[Formula] = (), depe
     names = read_names(depends_on)
     goal, *assumptions = _with_plain_constants([goal, *assumptions])
     with reader.pointing_at_errors():
-        return Claim(goal, tuple(assumptions), names)
+        sorts = Sorts.declared_by(assumptions)
+        return Claim(resolved(goal, sorts), tuple(resolved(term, sorts) for term in assumptions), names)
 
 
 def _with_plain_constants(terms: list[Term]) -> list[Term]:

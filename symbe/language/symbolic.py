@@ -6,22 +6,26 @@ from types import SimpleNamespace
 from typing import Any
 
 import sympy
-from sympy.core.function import AppliedUndef
+from sympy.core.function import AppliedUndef, UndefinedFunction
+from sympy.logic.boolalg import Boolean
 
 from symbe.errors import InputError
-from symbe.language.operators import OPERATORS
-from symbe.language.parser import FUNCTIONS, MAX_DEPTH, MAX_DIGITS
+from symbe.language.operators import OPERATORS, TRUTH
+from symbe.language.parser import FUNCTIONS, MAX_DEPTH, MAX_DIGITS, quantified
 from symbe.language.reading import read_names
 from symbe.language.terms import (
     BIG_OPERATORS,
+    BINDERS,
     INFINITY,
     ONE,
+    TRUE,
     Term,
     call,
     number,
     product,
     variable,
 )
+from symbe.language.text import opened
 
 _LIBRARY = SimpleNamespace(
     pi=sympy.pi, divide=lambda x, y: x / y, power=sympy.Pow, sqrt=sympy.sqrt, exp=sympy.exp, log=sympy.log,
@@ -40,17 +44,30 @@ _SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "
 _SIMPLE_DENOMINATOR = 10**6
 
 
+def _function(name: str) -> Any:
+    """One that gives a truth value can stand inside sympy's `And` and `Not`."""
+    is_predicate = name in FUNCTIONS and name in OPERATORS and OPERATORS[name].gives is TRUTH
+    return UndefinedFunction(name, (AppliedUndef, Boolean)) if is_predicate else sympy.Function(name)
+
+
 def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
     """What sympy lacks, such as `E` or `<~`, becomes an undefined function. `symbols` stand for chosen subterms."""
     if symbols and term in symbols:
         return symbols[term]
     if term.rational is not None:
         return sympy.Rational(term.rational.numerator, term.rational.denominator)
-    op = term.op
+    op = term.op.removesuffix("@")
     if op in ("name", "oo"):
         return sympy.Symbol(term.leaf) if op == "name" else sympy.oo
     if op == "forall":
-        return sympy.Function(op)(sympy.Symbol(term.leaf), *[to_sympy(arg) for arg in term.args[0].args])
+        return _function(op)(sympy.Symbol(term.leaf), *[to_sympy(arg) for arg in term.args[0].args])
+    if op in ("every", "Sup"):
+        kind, name, condition, inner = opened(term)
+        scope = [sympy.Function(kind)(to_sympy(name)), *[to_sympy(condition)] * (condition is not TRUE)]
+        parts = [to_sympy(inner), *scope] if op == "Sup" else [*scope, to_sympy(inner)]
+        return _function("Sup" if op == "Sup" else "forall")(*parts)
+    if op == "Terms":
+        return sympy.Function(op)(to_sympy(term.args[0]), sympy.Symbol(term.leaf), *map(to_sympy, term.args[1:]))
     if op in BIG_OPERATORS:
         body, *limits = to_sympy(term.args[0]), *[to_sympy(limit, symbols) for limit in term.args[1:]]
         return _CLASSES[op](body, (sympy.Symbol(term.leaf), *limits))
@@ -61,7 +78,7 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
         return sympy.And(*args)
     if op in _CLASSES:
         return _CLASSES[op](*args, evaluate=False)
-    return sympy.Function(term.leaf or next((name for name in _ORDERS if _ORDERS[name] == op), op))(*args)
+    return _function(term.leaf or next((name for name in _ORDERS if _ORDERS[name] == op), op))(*args)
 
 
 def lesssim(smaller: Any, larger: Any) -> Any:
@@ -142,7 +159,11 @@ def _term(node: Any, depth: int) -> Term:
         name, args = node.func.__name__, tuple(map(inner, node.args))
         if name == "forall" and len(args) == 3 and args[0].op == "name":
             return Term(name, (call("implies", *args[1:]),), args[0].leaf)
-        if name not in (*BIG_OPERATORS, "forall"):
+        if name in ("forall", "Sup") and (binder := quantified(name, args)) is not None:
+            return binder
+        if name == "Terms" and len(args) == 4 and args[1].op == "name":
+            return Term(name, (args[0], *args[2:]), args[1].leaf)
+        if name not in BINDERS:
             return (
                 call(_ORDERS.get(name, name), *args)
                 if name in {*FUNCTIONS, *_ORDERS}

@@ -11,7 +11,11 @@ from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
 BIG_OPERATORS = ("Sum", "Product", "Integral")
-BINDERS = (*BIG_OPERATORS, "forall")  # each binds its `leaf` in its first argument
+RANGED = (*BIG_OPERATORS, "Terms")  # written `op(body, (index, lo, hi))`
+QUANTIFIERS = ("forall", "every", "Sup")  # over integers; over reals or vectors; and a supremum over either
+BINDERS = (*RANGED, *QUANTIFIERS)  # each binds its `leaf` in its first argument
+NAMED = ("name", "at", "apply")  # a variable, a term of a sequence, and a value of a function
+ARROW = "→"  # starts the name of a bound vector, so that no renaming changes its sort
 UPWARDS, DOWNWARDS, ORDERS = ("<=", "<", "<~"), (">=", ">", ">~"), ("<~", ">~")
 RELATIONS = (*UPWARDS, *DOWNWARDS, "==", "!=")
 MAX_BITS = 12_000  # of a numerator or denominator that is handled exactly
@@ -22,7 +26,7 @@ _shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 class Term:
     """An operator with its arguments. Equal trees are one object, so `==` and `is` agree.
 
-    `leaf` is the digits of a number, or the name of a variable, a sequence or a bound index.
+    `leaf` is the digits of a number, or the name of a variable, a sequence, a function or a bound index.
     `names` holds the free names, and `rational` the value of plain arithmetic on numbers.
     """
 
@@ -114,7 +118,7 @@ Operand = Term | Fraction | int
 def _free_names(op: str, args: tuple[Term, ...], leaf: str) -> frozenset[str]:
     if op in BINDERS:
         return (args[0].names - {leaf}).union(*[arg.names for arg in args[1:]])
-    return frozenset([leaf] if op in ("name", "at") else ()).union(*[arg.names for arg in args])
+    return frozenset([leaf] if op in NAMED else ()).union(*[arg.names for arg in args])
 
 
 def bits(value: Fraction) -> int:
@@ -211,6 +215,11 @@ def forall(index: str, condition: Term, body: Term) -> Term:
     return TRUE if body is TRUE else Term("forall", (call("implies", condition, body),), index)
 
 
+def every(name: str, condition: Term, body: Term) -> Term:
+    """`body` holds at every real `name` that meets `condition`; at every vector, if the name starts with `ARROW`."""
+    return TRUE if body is TRUE else Term("every", (call("implies", condition, body),), name)
+
+
 def subterms(*roots: Term, stop: Collection[str | Term] = ()) -> Iterator[Term]:
     """Each distinct subterm once, in reading order, without entering the operators or terms in `stop`."""
     seen: set[Term] = set()
@@ -255,7 +264,7 @@ def replaced(term: Term, values: Mapping[Term, Term], stop: Collection[str | Ter
 
 @dataclass(frozen=True)
 class Indexed:
-    """A formula in an index, to stand for a sequence."""
+    """A formula in an index, to stand for a sequence or for a function of one argument."""
 
     index: str
     body: Term
@@ -279,13 +288,13 @@ def substitute(term: Term, values: Mapping[str, Term | Indexed]) -> Term:
     match term.op, values.get(term.leaf):
         case "name", Term() as value:
             return value
-        case "at", Indexed(index, body):
+        case (("at" | "apply"), Indexed(index, body)) if len(args) == 1:
             return substitute(body, {index: args[0]})
-        case (("name" | "at"), value) if value is not None:
+        case (("name" | "at" | "apply"), value) if value is not None:
             raise TypeError(f"{term.leaf} is replaced by a value of another kind")
     return term.with_args(args)
 
 
 def instance(binder: Term, index: Term) -> Term:
-    """The body of a sum or a `forall` at one value of its index."""
+    """The body of a sum or a quantifier at one value of its index."""
     return substitute(binder.args[0], {binder.leaf: index})

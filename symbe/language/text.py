@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from symbe.language.terms import BIG_OPERATORS, RELATIONS, Term
+from symbe.language.terms import ARROW, RANGED, RELATIONS, TRUE, Term, fresh_name, instance, variable
 
 
 class Level(IntEnum):
@@ -22,12 +22,21 @@ class Level(IntEnum):
 _LEVELS = {
     **dict.fromkeys((*RELATIONS, "chain"), Level.RELATION),
     **{"or": Level.OR, "and": Level.AND, "not": Level.NOT, "add": Level.SUM, "neg": Level.SIGN},
-    **{"mul": Level.PRODUCT, "div": Level.PRODUCT, "pow": Level.POWER},
+    **{"matmul": Level.PRODUCT, "mul": Level.PRODUCT, "div": Level.PRODUCT, "pow": Level.POWER},
 }
 
 
 def level_of(term: Term) -> Level:
-    return _LEVELS.get(term.op, Level.ATOM)
+    return _LEVELS.get(term.op.removesuffix("@"), Level.ATOM)
+
+
+def opened(quantifier: Term) -> tuple[str, Term, Term, Term]:
+    """The kind of variable that it binds, that variable under a name fit to show, the condition and the body."""
+    kind = "vector" if quantifier.leaf.startswith(ARROW) else "integer" if quantifier.op == "forall" else "real"
+    taken = {name.removeprefix(ARROW) for name in quantifier.names}
+    name = variable(fresh_name(quantifier.leaf.removeprefix(ARROW), taken))
+    condition, body = instance(quantifier, name).args
+    return kind, name, condition, body
 
 
 def to_text(term: Term, at_least: Level = Level.OR) -> str:
@@ -36,10 +45,23 @@ def to_text(term: Term, at_least: Level = Level.OR) -> str:
 
 
 def _bare(term: Term) -> str:
-    op, args = term.op, term.args
+    op, args = term.op.removesuffix("@"), term.args
     match op:
         case "number" | "name":
-            return term.leaf
+            return term.leaf.removeprefix(ARROW)
+        case "occurs" if len(args) == 1:
+            return _bare(args[0])
+        case "jointly" if args[1:]:
+            return f"({', '.join(map(to_text, args))})"
+        case "given" if args[1:]:
+            return f"E({to_text(args[0])} | {', '.join(map(to_text, args[1:]))})"
+        case "matmul" if len(args) == 2:
+            first = to_text(args[0], Level.PRODUCT if args[0].op == op else Level.POWER)
+            return f"{first}*{to_text(args[1], Level.POWER)}"
+        case "every" | "Sup":
+            kind, name, condition, body = opened(term)
+            scope = f"{kind}({name})" + f", {to_text(condition)}" * (condition is not TRUE)
+            return f"Sup({to_text(body)}, {scope})" if op == "Sup" else f"forall({scope}, {to_text(body)})"
         case "pi" | "oo":
             return op
         case "add":
@@ -71,6 +93,6 @@ def _bare(term: Term) -> str:
             return f"forall({index}{to_text(condition)}, {to_text(body)})"
     if op in RELATIONS:
         return f"{to_text(args[0], Level.SUM)} {op} {to_text(args[1], Level.SUM)}"
-    if op in BIG_OPERATORS:
+    if op in RANGED:
         return f"{op}({to_text(args[0])}, ({term.leaf}, {to_text(args[1])}, {to_text(args[2])}))"
     return f"{term.leaf or op}({', '.join(map(to_text, args))})"

@@ -11,7 +11,8 @@ from typing import Any
 from symbe.errors import InputError, suggestion
 from symbe.kernel.meaning import defined, unfolded
 from symbe.language.claims import Claim
-from symbe.language.operators import DECLARATIONS
+from symbe.language.operators import ARRAY, DECLARATIONS
+from symbe.language.overloading import resolved
 from symbe.language.reading import Formula, Reader, as_list, read_names
 from symbe.language.sorts import SortError, Sorts
 from symbe.language.terms import TRUE, Term, call, either, equal, names_in, negation, variable
@@ -81,7 +82,8 @@ class Paper:
 class Result:
     def __init__(self, paper: Paper, ref: str, given: list[Condition], depends_on: tuple[str, ...]) -> None:
         self.paper, self.ref, self.given, self.depends_on = paper, ref, given, depends_on
-        self.hypotheses = list(dict.fromkeys(formula for entry in given for formula in entry.formulas))
+        formulas = dict.fromkeys(formula for entry in given for formula in entry.formulas)
+        self.hypotheses = [resolved(formula, Sorts.declared_by(formulas)) for formula in formulas]
         self.names = frozenset[str]().union(*[entry.names for entry in given])
         self.local: frozenset[str] = frozenset()  # the names that the proof defines or introduces
         self.introduced: dict[Condition, tuple[Term, ...]] = {}  # each with the cases that it stands in
@@ -121,15 +123,15 @@ class Result:
     def read(self, formula: Formula, left: Term | None = None) -> Term:
         """A statement in this result's names. With `left`, the formula is a link that continues from it."""
         reader = Reader(self.names)
-        statement = reader.term(formula) if left is None else reader.link(left, formula)
+        statement = resolved(reader.term(formula) if left is None else reader.link(left, formula), self.sorts)
         self._check(reader, statement, statement.names)
         return statement
 
     def value(self, formula: Formula, indices: Iterable[str] = ()) -> Term:
         """A number or a vector in this result's names."""
         reader = Reader(self.names)
-        term = reader.term(formula)
-        size = call("norm", term) if self.sorts.is_vector(term) else term
+        term = resolved(reader.term(formula), self.sorts)
+        size = term if self.sorts.kind(term) not in ARRAY else call("norm", term)
         self._check(reader, equal(size, size), term.names.difference(indices))
         return term
 

@@ -17,6 +17,7 @@ from symbe.search.analysis import Analysis
 from symbe.search.attempts import first, unique
 from symbe.search.differences import mean_values
 from symbe.search.isolating import boundaries, turning_points
+from symbe.search.moments.goals import compare_atoms
 from symbe.search.rearranging import factors_of, joined, powers_of, simplified, tidy
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
@@ -36,7 +37,7 @@ def find_constant(claim: Claim, prover: Prover) -> Found | None:
     """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
     if not bigs_in(smaller <= larger):
-        prover.compare_atoms(smaller <= larger)
+        compare_atoms(prover, smaller <= larger)
     for found in filter(None, Bound(claim, prover, smaller, larger).attempts()):
         with prover.budget.analysing():
             if fact := prover.prove_with(conclusion(claim, found[0]), found[1]):

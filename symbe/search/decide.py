@@ -16,8 +16,8 @@ from symbe.search import points
 from symbe.search.attempts import first, unique
 from symbe.search.budget import Budget, OutOfTime
 from symbe.search.constants import find_constant
-from symbe.search.lifting import AVERAGES, linear_form
 from symbe.search.models import Point, Space, shapes
+from symbe.search.moments.lifting import AVERAGES, linear_form
 from symbe.search.narration import narrate
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
@@ -62,7 +62,11 @@ class Search:
         for shape in shapes(self.claim):
             with suppress(Refused):
                 spaces.append(Space(self.claim, shape, self.budget))
-        if not self.claim.sorts.structured and any(part.op == "==" for part in conjuncts(spaces[0].premises)):
+        if (
+            spaces
+            and not self.claim.sorts.structured
+            and any(part.op == "==" for part in conjuncts(spaces[0].premises))
+        ):
             spaces.append(Space(self.claim, spaces[0].shape, self.budget, solves=True))
         return spaces
 

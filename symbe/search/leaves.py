@@ -13,8 +13,8 @@ from symbe.language.terms import (
     Term,
     subterms,
 )
-from symbe.search import lifting
 from symbe.search.attempts import attempt, first
+from symbe.search.laws import congruences, norm_laws
 from symbe.search.rearranging import roomy
 from symbe.search.relevance import has_transcendental, related
 from symbe.search.scope import Scope
@@ -27,7 +27,7 @@ _LONG = 60  # subterms. A longer goal is rewritten before a solver sees it
 class Leaves(Scope):
     def absurdity(self) -> Fact | None:
         """Show that the premises cannot all hold."""
-        return next(filter(None, self._oracles(FALSE, self._premises)), None)
+        return next(filter(None, self.by_oracles(FALSE, self._premises)), None)
 
     def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
         """By arithmetic on these facts alone, without looking into the given atoms."""
@@ -52,7 +52,7 @@ class Leaves(Scope):
             algebraic = [premise for premise in near if not has_transcendental(premise)]
             rounds = any(part.op in _WHOLE for part in subterms(goal, *near, stop=OPAQUE))
             if not has_transcendental(goal):
-                yield from self._oracles(goal, algebraic)
+                yield from self.by_oracles(goal, algebraic)
             elif not any(part.op in ("exp", "log") for part in subterms(goal, stop=OPAQUE)):
                 yield self._magnitudes(goal, self._facts(near))
             if has_transcendental(goal) or algebraic != near:
@@ -61,7 +61,7 @@ class Leaves(Scope):
 
     def by_magnitudes(self, goal: Term) -> Fact | None:
         premises = self.bearing_on(goal)
-        given = self._facts(premises) + lifting.norm_laws(self.context, [goal, *premises])
+        given = self._facts(premises) + norm_laws(self.context, [goal, *premises])
         return self._magnitudes(goal, given)
 
     def by_logarithms(
@@ -88,8 +88,8 @@ class Leaves(Scope):
     def _arithmetic(self, goal: Term, given: list[Fact], engine: str = "nlsat", integers: bool = False) -> Fact | None:
         return attempt(oracles.arithmetic, self.context, goal, given, self.budget.effort(engine, integers))
 
-    def _oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
-        laws = lifting.norm_laws(self.context, [goal, *premises])
+    def by_oracles(self, goal: Term, premises: list[Term]) -> Iterator[Fact | None]:
+        laws = norm_laws(self.context, [goal, *premises])
         given = self._facts(premises) + laws
         parts = list(subterms(goal, *premises, stop=OPAQUE))
         exponents = [part.args[1].rational for part in parts if part.op == "pow"]
@@ -101,8 +101,8 @@ class Leaves(Scope):
             yield self._magnitudes(goal, given)
         if any(part.op in ("exp", "log") for part in parts):
             yield self.by_logarithms(goal, lemmas=laws)
-        if self.budget.thorough or (len(premises) <= _FEW and not self._depth):
+        if self.budget.thorough or (len(premises) <= _FEW and not self.depth):
             integers = any(part.op in _WHOLE for part in parts)
-            congruences = lifting.congruences(self.context, [goal, *premises])
-            yield self._arithmetic(goal, given + congruences, "smt") if congruences or not integers else None
-            yield self._arithmetic(goal, given + congruences, "smt", integers) if integers else None
+            monotone = congruences(self.context, [goal, *premises])
+            yield self._arithmetic(goal, given + monotone, "smt") if monotone or not integers else None
+            yield self._arithmetic(goal, given + monotone, "smt", integers) if integers else None

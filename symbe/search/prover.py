@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symbe.kernel import asymptotics, axioms, facts, lemmas, oracles
+from symbe.kernel import asymptotics, facts, lemmas, oracles
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context, is_finite_range
 from symbe.language.claims import Claim
-from symbe.language.operators import OPAQUE
+from symbe.language.operators import AVERAGES, OF_LAWS, OPAQUE
 from symbe.language.terms import (
     BINDERS,
     ONE,
@@ -20,17 +20,15 @@ from symbe.language.terms import (
     fresh_name,
     names_in,
     negation,
-    substitute,
     subterms,
-    total,
     variable,
 )
-from symbe.search import lifting
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
 from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
+from symbe.search.moments import goals as moments
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
 from symbe.search.sums import goals, ranges
@@ -40,7 +38,6 @@ from symbe.search.sums.guesses import is_explicit
 _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}
 _DEEP = 4  # the sign of a deeper term is read off its normal form
 _MAX_INDICES = 8
-_MAX_DEPTH = 3  # of sums and expectations that are entered
 _MAX_SCOPES = 9  # of cases and derivatives inside one another
 
 
@@ -55,7 +52,7 @@ class Prover(Leaves):
 
     def __init__(self, context: Context, budget: Budget, dominating: Term = ONE) -> None:
         super().__init__(context, budget)
-        self._dominating = dominating
+        self.dominating = dominating
 
     def settle(self, *indices: Term) -> None:
         """Use each conditional premise whose condition can be shown, and each `forall` at the given indices."""
@@ -86,7 +83,7 @@ class Prover(Leaves):
     def prove(self, goal: Term) -> Fact | None:
         if goal in self._known:
             return self._known[goal]
-        trial = (goal, self.budget.thorough, self.budget.fuel > 0, self._depth)
+        trial = (goal, self.budget.thorough, self.budget.fuel > 0, self.depth)
         if trial in self._failed:
             return None
         self.budget.remaining()
@@ -131,6 +128,8 @@ class Prover(Leaves):
         self._instantiate(indices[:_MAX_INDICES])
         if goal.op == "finite":
             return self._known.get(goal) or self._finite(args[0])
+        if goal.op in OF_LAWS:
+            return self._known.get(goal) or moments.of_laws(self, goal)
         if is_plain(goal):
             return self._leaf(goal)
         if goal.op == "implies":
@@ -170,19 +169,14 @@ class Prover(Leaves):
         condition = self._conjunction(implication.formula.args[0], known)
         return condition and facts.modus_ponens(implication, condition)
 
-    def _finite(self, moment: Term) -> Fact | None:
-        if moment.op != "E":
-            return self._by_sums(call("finite", moment)) if is_explicit(moment) else None
-        known = [formula.args[0] for formula in self._known if formula.op == "finite" and formula.args[0].op == "E"]
-        names = moment.names | names_in(self.bearing_on(moment.args[0]))
-        similar = [other for other in known if other.names & names & self.context.sorts.random]
-        close = [other for other in similar if other.names <= moment.names]
-        fixed = [call("Abs", part) for part in lifting.fixed_parts(self.context, moment.args[0])]
-        for factor in dict.fromkeys([ONE, total([ONE, *fixed]), self._dominating]):
-            for finite in (close, similar):
-                if fact := self.applied(axioms.domination(self.context, moment, factor, finite)):
-                    return fact
-        return None
+    def _finite(self, term: Term) -> Fact | None:
+        if term.op in AVERAGES:
+            return moments.finite(self, term)
+        return self._by_sums(call("finite", term)) if is_explicit(term) else None
+
+    def equal_termwise(self, a: Term, b: Term) -> Fact | None:
+        goal = call("==", a, b)
+        return self.at_once(goal) if a is b else moments.by_lifting(self, goal, goal)
 
     def _leaf(self, goal: Term) -> Fact | None:
         return next(filter(None, self._leaf_attempts(goal)), None)
@@ -200,16 +194,12 @@ class Prover(Leaves):
                 return
             yield self._by_ranges(goal)
             yield self._by_sums(goal) if goals.bigs_in(goal) else None
-        yield from self._oracles(goal, self.bearing_on(goal))
-        if self._depth < _MAX_DEPTH:
-            for form in dict.fromkeys([goal, self._spelt_out(goal)]):
-                yield self._by_lifting(goal, form)
-        if not self._depth:
-            yield self._by_comparisons(goal)
-        if self.budget.thorough and not self._depth:
+        yield from self.by_oracles(goal, self.bearing_on(goal))
+        yield moments.prove(self, goal)
+        if self.budget.thorough and not self.depth:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):
-                yield from self._oracles(goal, everything)
+                yield from self.by_oracles(goal, everything)
 
     def _by_analysis(self, goal: Term) -> Fact | None:
         is_slope = self._scopes and goal.op in ("<=", "<") and goal.args[0] is ZERO and goal.depth > _DEEP
@@ -272,49 +262,3 @@ class Prover(Leaves):
             return None
         part = first(self.prove(arg) for arg in args if goals.bigs_in(arg) or self.cloud(goal).allows(arg))
         return part and self.from_facts(goal, [part], ())
-
-    def _lifted(self, smaller: Term, larger: Term) -> list[Fact]:
-        self._depth += 1
-        try:
-            return list(filter(None, map(self.applied, lifting.lifts(self.context, smaller, larger))))
-        finally:
-            self._depth -= 1
-
-    def _spelt_out(self, goal: Term) -> Term:
-        """With the names that stand for sums or expectations replaced, outside the goal's own."""
-        equations = [formula.args for formula in self._premises if formula.op == "==" and formula.args[0].op == "name"]
-        inside = names_in(atom for atom in atoms(goal) if atom.op != "name")
-        values = {
-            name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside
-        }
-        return substitute(goal, values)
-
-    def equal_termwise(self, a: Term, b: Term) -> Fact | None:
-        goal = call("==", a, b)
-        return self.at_once(goal) if a is b else self._by_lifting(goal, goal)
-
-    def _by_lifting(self, goal: Term, form: Term) -> Fact | None:
-        if form.op not in ("<=", "<", "==") or not lifting.has_average(form):
-            return None
-        lifted = self._lifted(*form.args)
-        if lifted and form.op == "==":
-            lifted += self._lifted(*form.args[::-1])
-        if not lifted:
-            return None
-        return self._arithmetic(goal, lifted + self._facts(self.bearing_on(goal)), "smt")
-
-    def _by_comparisons(self, goal: Term) -> Fact | None:
-        return (
-            next(filter(None, self._oracles(goal, self.bearing_on(goal))), None) if self.compare_atoms(goal) else None
-        )
-
-    def compare_atoms(self, goal: Term) -> bool:
-        """Learn how the sums and expectations near a goal compare. Returns whether anything is new."""
-        count = len(self._premises)
-        for smaller, larger in lifting.comparisons(self.context, goal, related(goal, self._premises)):
-            comparison = smaller <= larger
-            if self.box().decide(comparison) is None and (lifted := self._lifted(smaller, larger)):
-                fact = self._arithmetic(comparison, lifted, "smt")
-                if fact:
-                    self.learn(fact)
-        return len(self._premises) > count

@@ -11,6 +11,7 @@ from symbe.kernel import facts
 from symbe.kernel.box import Box, box_of
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context
+from symbe.language.operators import OF_LAWS
 from symbe.language.terms import (
     Term,
     fresh_name,
@@ -22,7 +23,7 @@ from symbe.search.clouds import Cloud, cloud_of
 from symbe.search.narration import Told
 from symbe.search.relevance import atoms, essential, related
 
-_QUANTIFIED = ("forall", "surely", "finite")
+_QUANTIFIED = ("forall", "every", "surely", "finite", *OF_LAWS)
 _NEAR = 24  # premises. With more, only those that bear on a goal are used
 
 
@@ -51,7 +52,7 @@ class Scope:
         self._open: frozenset[Term] = frozenset()  # the goals that are being taken apart
         self._taken = context.names
         self._scopes = 0  # that this one is inside
-        self._depth = 0  # of lemmas tried inside lemmas
+        self.depth = 0  # of sums and expectations that are entered
         for formula in context.hypotheses:
             self.learn(facts.hypothesis(context, formula))
 
@@ -88,6 +89,13 @@ class Scope:
     def remember(self, fact: Fact) -> None:
         """For a later goal that is this very formula."""
         self._known[fact.formula] = fact
+
+    def known(self) -> list[Fact]:
+        return list(self._known.values())
+
+    @property
+    def premises(self) -> Sequence[Term]:
+        return self._premises
 
     def recalled(self, formula: Term) -> Fact | None:
         return self._known.get(formula)

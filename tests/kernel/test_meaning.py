@@ -96,7 +96,7 @@ def test_a_hypothesis_grants_its_domain_and_its_moments():
 
 
 def test_a_constant_is_positive_and_no_more():
-    assert granted(where=["constant(K, p)", "independent(X, Y)"]) == [read("K > 0")]
+    assert granted(where=["constant(K, p)"]) == [read("K > 0")]
 
 
 def test_moments_of_the_statement_are_free_only_for_a_claim_that_stands_alone():

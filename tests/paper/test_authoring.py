@@ -94,10 +94,6 @@ MISTAKES = {
     "defining a relation": (lambda t: t.define("y", "x > 1"), "expected a number"),
     "defining a vector": (lambda t: t.define("v", "2*u"), "one name to a number"),
     "declaring a given variable": (lambda t: t.introduce(condition("", "random(x)")), "sorts of new names"),
-    "introducing independence": (
-        lambda t: t.introduce(condition("", "random(Y)", "independent(X, Y)")),
-        "sorts of new names",
-    ),
     "introducing a generic constant": (lambda t: t.introduce(condition("", "constant(K)")), "sorts of new names"),
     "a random case": (lambda t: t.case("X > 0").__enter__(), "not random"),
     "an order for a case": (lambda t: t.case("x <~ 1").__enter__(), "exact relation"),

@@ -109,7 +109,7 @@ def test_independence_is_owed(paper):
     lemma = paper.lemma("Lemma 1", ["random(X, Y)", "independent(X, Y)"]).states("P(X > Y) <= 1")
     paper.theorem("Theorem 2", "random(X, Y)").states("P(X > Y) <= 1", by=lemma)
     result = last(paper)
-    assert (result.status, [support.kind for support in result.rests_on]) == ("open", ["unknown"])
+    assert (result.status, [support.kind for support in result.rests_on]) == ("open", ["refuted"])
 
 
 def test_a_use_inside_a_case_holds_in_that_case_only(paper, square):

@@ -11,7 +11,7 @@ from symbe.kernel.lemmas.entry import Lemma
 from symbe.kernel.lemmas.recursions import RECURSIONS
 from symbe.kernel.lemmas.sums import SUMS
 from symbe.kernel.meaning import Context, without_notation
-from symbe.language.operators import REAL, TRUTH
+from symbe.language.operators import AVERAGES, REAL, TRUTH
 from symbe.language.parser import parse
 from symbe.language.terms import (
     BIG_OPERATORS,
@@ -46,7 +46,7 @@ def schema(name: str) -> Term:
 
 def _averages_index(value: Term | Indexed) -> bool:
     return isinstance(value, Indexed) and any(
-        part.op in ("E", "P", "Var", "Lp", "surely") and value.index in part.names for part in subterms(value.body)
+        part.op in AVERAGES and value.index in part.names for part in subterms(value.body)
     )
 
 

@@ -11,7 +11,7 @@ from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import is_finite_range
 from symbe.language.terms import ZERO, Indexed, Term, equal, product
 from symbe.search.attempts import attempt
-from symbe.search.lifting import linear_form
+from symbe.search.moments.lifting import linear_form
 from symbe.search.rearranging import simplified
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import summand

@@ -1,0 +1,1 @@
+"""Expectations, and sums of opaque terms."""
