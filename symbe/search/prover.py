@@ -23,6 +23,7 @@ from symbe.language.terms import (
     subterms,
     variable,
 )
+from symbe.search import vectors
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
@@ -187,6 +188,7 @@ class Prover(Leaves):
             if not goals.bigs_in(goal) and attempt(asymptotics.eventually, self.context, negation(goal)):
                 return
         yield attempt(oracles.enclosure, self.context, goal, self._facts(related(goal, self._premises)))
+        yield vectors.prove(self, goal)
         if self.budget.fuel:
             yield self._by_analysis(goal)
             inside = self._scopes or self._open or not self.budget.thorough
