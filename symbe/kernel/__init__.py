@@ -7,6 +7,7 @@
     calculus     the sign of a derivative; `integrals` compares an integral with one
     asymptotics  what holds eventually on a path (series)
     axioms       rules for monotone operators, norms, sums and expectations
+    quantifiers  every real number or vector, and suprema
     induction    over the integers
     lemmas       the textbook's, as data
     witness      a concrete model, and what it must satisfy

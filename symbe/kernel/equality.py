@@ -1,8 +1,27 @@
-"""The rule that puts equals for equals, also where arithmetic does not look: in an index, or the limit of a sum."""
+"""Equals for equals, also where arithmetic does not look: in an argument, an expectation or the limit of a sum."""
 
-from symbe.kernel.facts import Fact, _derived, require, require_sort
-from symbe.language.operators import TRUTH
-from symbe.language.terms import INFINITY, Term, substitute, subterms
+from symbe.kernel.axioms import _axiom
+from symbe.kernel.facts import Fact, _derived, is_averaged, require, require_sort
+from symbe.kernel.meaning import Context, surely
+from symbe.language.operators import LINEAR, REAL, TRUTH
+from symbe.language.terms import INFINITY, Term, call, equal, substitute, subterms
+
+
+def same(context: Context, a: Term, b: Term) -> Term:
+    """That two numbers, vectors or matrices are equal."""
+    return equal(a, b) if context.sorts.kind(a) is REAL else equal(call("norm", a - b), 0)
+
+
+def congruence(context: Context, template: Term, hole: str, old: Term, new: Term) -> Fact:
+    """Equal values give a term equal values, and carry a formula over. Under an average they must be so surely."""
+    require(hole not in context.sorts.structured, "the hole is a declared name")
+    require_sort(context, old - new, LINEAR)
+    require({old, new}.isdisjoint([INFINITY, -INFINITY]), "a side is infinite")
+    condition, before, after = same(context, old, new), *(substitute(template, {hole: x}) for x in (old, new))
+    result = call("implies", before, after) if context.sorts.kind(before) is TRUTH else same(context, before, after)
+    if context.sorts.is_random(condition) and is_averaged(hole, template):
+        return _axiom(context, call("implies", surely(condition), result), "surely equal arguments")
+    return _axiom(context, call("implies", condition, result), "equal arguments")
 
 
 def replacement(template: Term, hole: str, equation: Fact, fact: Fact) -> Fact:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import InitVar, dataclass
 
 from symbe.kernel.meaning import Context
-from symbe.language.operators import REAL, TRUTH, Sort
+from symbe.language.operators import AVERAGES, REAL, TRUTH, VECTOR, Sort
 from symbe.language.sorts import SortError
-from symbe.language.terms import INFINITY, Term, call, instance, names_in, substitute, subterms, variable
+from symbe.language.terms import ARROW, INFINITY, Term, call, instance, names_in, substitute, subterms, variable
 
 _SEAL = object()
 
@@ -50,6 +50,18 @@ def require_fresh(name: str, fact: Fact, *others: Term) -> None:
     """That nothing is assumed of a name, so that the fact holds at each value of it."""
     taken = fact.context.names | names_in([*others, *fact.assumptions, *fact.context.hypotheses])
     require(name not in taken | fact.context.sorts.structured, f"the name {name} is not fresh")
+
+
+def is_averaged(name: str, term: Term) -> bool:
+    """Whether a name stands under an operator that looks at every outcome."""
+    return name in term.names and (term.op in AVERAGES or any(is_averaged(name, arg) for arg in term.args))
+
+
+def require_value(context: Context, binder: Term, value: Term) -> None:
+    """That a value can stand for a bound variable. A random one would be averaged with the rest."""
+    require_sort(context, value, VECTOR if binder.leaf.startswith(ARROW) else REAL)
+    require(value not in (INFINITY, -INFINITY), "the value is infinite")  # a sum would become a series
+    require(not (context.sorts.is_random(value) and is_averaged(binder.leaf, binder.args[0])), "the value is random")
 
 
 def _derived(context: Context, formula: Term, rule: str, premises: Sequence[Fact] = ()) -> Fact:
@@ -108,10 +120,9 @@ def generalize(universal: Term, index: str, fact: Fact) -> Fact:
 
 
 def specialize(fact: Fact, index: Term) -> Fact:
-    """A random index is refused: it would enter the expectations in the formula."""
-    require_sort(fact.context, index, REAL)
-    require(not fact.context.sorts.is_random(index), "the index is random")
-    return _derived(fact.context, at_index(fact.formula, index), "instance", [fact])
+    formula = at_index(fact.formula, index)
+    require_value(fact.context, fact.formula, index)
+    return _derived(fact.context, formula, "instance", [fact])
 
 
 def instantiate(fact: Fact, name: str, value: Term) -> Fact:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symbe.kernel import asymptotics, facts, lemmas, oracles
+from symbe.kernel import asymptotics, facts, lemmas, oracles, quantifiers
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context, is_finite_range
 from symbe.language.claims import Claim
@@ -18,6 +18,7 @@ from symbe.language.terms import (
     Term,
     call,
     fresh_name,
+    instance,
     names_in,
     negation,
     subterms,
@@ -30,6 +31,7 @@ from symbe.search.budget import Budget
 from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
 from symbe.search.moments import goals as moments
+from symbe.search.objects import instances
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
 from symbe.search.sums import goals, ranges
@@ -72,14 +74,16 @@ class Prover(Leaves):
     def universals(self) -> list[Fact]:
         return [fact for formula, fact in self._known.items() if formula.op == "forall"]
 
+    def instantiate_for(self, *terms: Term) -> None:
+        """Learn the instances of universal premises that speak of these terms, or of those inside them."""
+        instances.learn_about(self, terms)
+
     def _instantiate(self, indices: Sequence[Term]) -> None:
         for universal in [formula for formula, fact in self._known.items() if _is_worth_instances(fact)]:
             for index in indices:
-                if (universal, index) not in self._instances and not self.context.sorts.is_random(index):
-                    self._instances.add((universal, index))
-                    implication = facts.specialize(self._known[universal], index)
-                    condition = self.prove(implication.formula.args[0])
-                    self.learn(facts.modus_ponens(implication, condition) if condition else implication)
+                if self.is_new(universal, index) and (fact := attempt(facts.specialize, self._known[universal], index)):
+                    condition = self.prove(fact.formula.args[0])
+                    self.learn(facts.modus_ponens(fact, condition) if condition else fact)
 
     def prove(self, goal: Term) -> Fact | None:
         if goal in self._known:
@@ -107,7 +111,7 @@ class Prover(Leaves):
     def _conjunction(self, goal: Term, shown: dict[Term, Fact]) -> Fact | None:
         if goal in shown or goal.op != "and":
             return shown.get(goal) or self.prove(goal)
-        for part in sorted(goal.args, key=lambda part: part.op in ("finite", "forall")):
+        for part in sorted(goal.args, key=lambda part: part.op in ("finite", "forall", "every")):
             if (fact := shown.get(part) or self.prove(part)) is None:
                 return None
             shown[part] = fact
@@ -122,11 +126,14 @@ class Prover(Leaves):
             return fact and attempt(oracles.enclosure, self.context, goal, [fact])
         if goal.op == "forall":
             return self._for_all(goal)
+        if goal.op == "every":
+            return self._for_every(goal)
         if goal.op == "surely":
             fact = self.prove(args[0])
             return fact and attempt(facts.almost_surely, fact)
         indices = [term.args[0] for term in subterms(goal, stop=BINDERS) if term.op == "at"]
         self._instantiate(indices[:_MAX_INDICES])
+        instances.learn_about(self, [goal], instances.is_beyond_indices)
         if goal.op == "finite":
             return self._known.get(goal) or self._finite(args[0])
         if goal.op in OF_LAWS:
@@ -154,6 +161,11 @@ class Prover(Leaves):
         condition, body = facts.at_index(goal, index).args
         fact = self.supposing(condition, body, index, index=True)
         return fact and facts.generalize(goal, index.leaf, fact)
+
+    def _for_every(self, goal: Term) -> Fact | None:
+        name = self.fresh(goal.leaf, goal)
+        fact = self.for_each(name, instance(goal, name))
+        return fact and attempt(quantifiers.for_every, goal, name.leaf, fact)
 
     def for_each(self, name: Term, implication: Term) -> Fact | None:
         """Prove an implication about a fresh name."""

@@ -46,7 +46,8 @@ class Scope:
         self._known: dict[Term, Fact] = {}
         self._premises: list[Term] = []  # the known formulas that arithmetic can use
         self._waiting: list[Fact] = []  # implications whose condition is not yet shown
-        self._instances: set[tuple[Term, Term]] = set()
+        self._instances: set[tuple[object, ...]] = set()
+        self.invented: frozenset[Term] = frozenset()  # terms that only an instance of a premise brought in
         self._failed: set[tuple[object, ...]] = set()
         self._at_once: dict[Term, Fact | None] = {}
         self._open: frozenset[Term] = frozenset()  # the goals that are being taken apart
@@ -82,6 +83,12 @@ class Scope:
             self._at_once = {goal: fact for goal, fact in self._at_once.items() if fact}
         elif formula.op == "implies":
             self._waiting.append(fact)
+
+    def is_new(self, *trial: object) -> bool:
+        """True the first time that this scope, or one around it, is asked."""
+        count = len(self._instances)
+        self._instances.add(trial)
+        return len(self._instances) > count
 
     def fresh(self, stem: str, *beside: Term) -> Term:
         return variable(fresh_name(stem, self._taken | names_in([*self.context.hypotheses, *beside])))
