@@ -117,6 +117,7 @@ def _with_sequences(context: Context, witness: Witness) -> Context:
     sorts, sequences = witness.shape.sorts, witness.sequences
     require(sequences.keys() == witness.shape.varying, "the sequences do not match the shape")
     require(sequences.keys() <= sorts.sequences - sorts.random - sorts.vectors, "only a real sequence can vary")
+    require(sequences.keys().isdisjoint(witness.shape.reads), "a sequence has a table and a formula")
     require(sequences.keys().isdisjoint(witness.values), "a sequence has two values")
     recurrences = {name: value for name, value in sequences.items() if isinstance(value, Recurrence)}
     require(recurrences.keys().isdisjoint(INDEX.names | context.names), "a recurrence is named as an index")

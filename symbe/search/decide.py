@@ -26,13 +26,14 @@ from symbe.search.recursions.proofs import Argument
 from symbe.search.recursions.reading import stated_in
 from symbe.search.recursions.refuting import find_sequence, solve_for_sequence
 from symbe.search.relevance import atoms
+from symbe.search.spaces.finding import Finder, has_tables
 from symbe.search.sums.goals import bigs_in
 
 DEFAULT_TIMEOUT = 5.0
 _TRIES = 4  # points from each source
 
 
-Finder = Callable[[Space, Term], Iterator[Point]]
+Source = Callable[[Space, Term], Iterator[Point]]
 
 
 class Search:
@@ -70,13 +71,21 @@ class Search:
             spaces.append(Space(self.claim, spaces[0].shape, self.budget, solves=True))
         return spaces
 
+    @cached_property
+    def _finder(self) -> Finder | None:
+        return Finder(self.claim, self.budget) if has_tables(self.claim) else None
+
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
+        found = self._finder and self._finder.point(finding, solve)
+        return found or (self._plain_point(finding, solve) if solve or not self._finder else None)
+
+    def _plain_point(self, finding: Finding, solve: bool) -> Certificate | None:
         """From samples, and then if `solve`, from z3's models and from closer searches."""
-        finders: list[Finder] = [] if self.budget.thorough else [Space.sampled]
+        finders: list[Source] = [] if self.budget.thorough else [Space.sampled]
         if solve and not (self.claim.sorts.structured or self.budget.thorough):
             finders += [points.far_out, points.climbed]
         finders += [Space.solved] if solve and not (self.claim.is_order and bigs_in(self.statement)) else []
-        faults = [(space, fault(self.claim, space.shape, finding)) for space in self.spaces]
+        faults = self._faults(finding)
         for find, (space, wanted) in product(finders, faults):
             for point in islice(find(space, wanted), _TRIES):
                 if not (self.claim.sorts.structured or points.is_possible(space, wanted, point)):
@@ -91,6 +100,13 @@ class Search:
             for values in islice(points.solved_for(space, wanted), _TRIES)
         )
         return first(space.certify(values, finding) for space, values in edges)
+
+    def _faults(self, finding: Finding) -> list[tuple[Space, Term]]:
+        faults = []
+        for space in self.spaces:
+            with suppress(Refused):
+                faults.append((space, fault(self.claim, space.shape, finding)))
+        return faults
 
     def model(self) -> Certificate | None:
         certificate = self.point(Finding.SATISFIABLE) or find_sequence(self.claim, self.budget, Finding.SATISFIABLE)
@@ -151,7 +167,8 @@ class Search:
         return certify_proof(self.claim, [definedness, found[1]], found[0]) if definedness and found else None
 
     def _path(self) -> Certificate | None:
-        return next(filter(None, map(find_path, self.spaces)), None) if self.claim.is_order else None
+        spaces = [space for space, _ in self._faults(Finding.REFUTED)] if self.claim.is_order else []
+        return first(map(find_path, spaces))
 
     def refutation(self) -> Certificate | None:
         found = find_sequence(self.claim, self.budget, Finding.REFUTED) if self._has_recursion else self._path()
@@ -174,10 +191,14 @@ class Search:
 
     def _evidence(self) -> str:
         """Single points say little of an order."""
-        space = self.spaces[0]
+        if self._finder:
+            return self._finder.evidence()
+        if not (faults := self._faults(Finding.REFUTED)):
+            return "No witness can give values to what it mentions. "
+        space, wanted = faults[0]
         if self.claim.is_order or not space.free:
             return ""
-        broken = both(space.premises, space.reduced(fault(self.claim, space.shape, Finding.REFUTED)))
+        broken = both(space.premises, space.reduced(wanted))
         meeting, breaking = (len(space.sample.where(formula)) for formula in (space.premises, broken))
         return f"Of {meeting} sampled points that meet the assumptions, {breaking or 'none'} seemed to break it. "
 

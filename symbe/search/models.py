@@ -39,14 +39,12 @@ from symbe.search.rearranging import tidy
 
 Point = Mapping[str, Fraction]
 _SAMPLES = 1_500
-_COINS = 4  # outcomes of two fair coins, the least space on which two variables are independent and not constant
 
 
 def shapes(claim: Claim) -> list[Shape]:
+    """Those in which nothing is random. `spaces` has the others."""
     sorts = claim.sorts
-    outcomes, dimensions = ((1, 2) if declared else (1,) for declared in (sorts.random, sorts.vectors))
-    found = [Shape(sorts, count, dimension) for dimension in dimensions for count in outcomes]
-    return found + [Shape(sorts, _COINS)] * any(premise.op == "independent" for premise in claim.premises)
+    return [Shape(sorts, 1, dimension) for dimension in ((1, 2) if sorts.vectors or sorts.matrices else (1,))]
 
 
 class Space:
@@ -62,8 +60,7 @@ class Space:
         self._defined = {name.leaf: value for name, value in solved.items()}
         reduced = map(self.reduced, formulas)
         self.premises = all_of(x for x in reduced if not (x.op == "==" and x.args[0] is x.args[1]))
-        coordinates = [x for name in claim.names for k in range(shape.outcomes) for x in shape.coordinates(name, k)]
-        self.free = sorted(names_in([*coordinates, *shape.weights]) - self._defined.keys())
+        self.free = sorted(names_in(x for name in claim.names for x in shape.entries(name)) - self._defined.keys())
         self.box = box_of((self.premises,), Sorts())
 
     def reduced(self, flat: Term) -> Term:
@@ -75,10 +72,7 @@ class Space:
         return {name: self._choices(variable(name)) for name in self.free}
 
     def _choices(self, x: Term) -> list[Fraction]:
-        values = simple_values(self.box.range(x), self.box.is_integer(x))
-        if self.shape.outcomes == _COINS and "@" in x.leaf:
-            return [Fraction(1, _COINS)] if x in self.shape.weights else values[:2]
-        return values
+        return simple_values(self.box.range(x), self.box.is_integer(x))
 
     @cached_property
     def sample(self) -> Sample:
@@ -118,15 +112,23 @@ class Space:
         literal = {name: substitute(value, free) for name, value in self._defined.items()}
         short = {name: tidy(value) for name, value in literal.items()}
         for following in (short, literal) if short != literal else (short,):
-            with suppress(Refused):
-                witness = Witness(self.shape, {**free, **following}, start)
-                context, goal = witness_goal(self.claim, witness, finding, growth)
-                prover = Prover(context, self.budget)
-                with self.budget.analysing():
-                    fact = None if prover.box().decide(goal) is False else prover.prove_at_once(goal)
-                if fact:
-                    return certify_witness(self.claim, witness, finding, [fact], growth)
+            witness = Witness(self.shape, {**free, **following}, start)
+            if certificate := certified(self.claim, witness, finding, self.budget, growth):
+                return certificate
         return None
+
+
+def certified(
+    claim: Claim, witness: Witness, finding: Finding, budget: Budget, growth: Term | None = None
+) -> Certificate | None:
+    with suppress(Refused):
+        context, goal = witness_goal(claim, witness, finding, growth)
+        prover = Prover(context, budget)
+        with budget.analysing():
+            fact = None if prover.box().decide(goal) is False else prover.prove_at_once(goal)
+        if fact:
+            return certify_witness(claim, witness, finding, [fact], growth)
+    return None
 
 
 def read_model(solver: Any) -> dict[str, Fraction]:

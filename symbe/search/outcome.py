@@ -12,6 +12,7 @@ from symbe.kernel.witness import INDEX, Recurrence, Witness
 from symbe.language.claims import Claim
 from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
+from symbe.search.tables import described_tables, tables_in_words
 
 
 class Verdict(StrEnum):
@@ -139,37 +140,20 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
         value = substitute(term, witness.values)
         return to_text(value if value.rational is None else number(value.rational))
 
-    def at(name: str, outcome: int) -> Any:
-        if name in witness.sequences:
-            return to_text(_in_one_formula(witness.sequences[name]))
-        coordinates = [text(x) for x in shape.coordinates(name, outcome)]
-        return coordinates if name in sorts.vectors else coordinates[0]
-
     scalars = {name: text(variable(name)) for name in sorted(claim.names - sorts.structured)}
     moves = witness.start is not None and (sorts.structured or any(x.names for x in witness.values.values()))
     result: dict[str, Any] = {"path" if moves else "point": scalars}
-    if sorts.random:
-        result["probabilities"] = [text(weight) for weight in shape.weights]
     if sorts.structured:
-        result["values"] = {
-            f"{name}(k)" if name in sorts.sequences else name: (
-                [at(name, outcome) for outcome in range(shape.outcomes)] if name in sorts.random else at(name, 0)
-            )
-            for name in sorted(sorts.structured)
-        }
+        result |= described_tables(shape, text)
+        result["values"] |= {f"{name}(k)": to_text(_in_one_formula(x)) for name, x in witness.sequences.items()}
+        result["values"] = dict(sorted(result["values"].items()))
     return result
 
 
 def witness_text(witness: dict[str, Any]) -> str:
     """A witness in words: "at x = 1", or "along n = t, as the integer t grows"."""
-
-    def shown(value: Any) -> str:
-        return value if isinstance(value, str) else f"[{', '.join(map(shown, value))}]"
-
-    values = {**witness.get("point", {}), **witness.get("path", {}), **witness.get("values", {})}
-    words = ", ".join(f"{name} = {shown(value)}" for name, value in values.items())
-    if "probabilities" in witness:
-        words += f", on outcomes of probability {shown(witness['probabilities'])}"
+    scalars = {**witness.get("point", {}), **witness.get("path", {})}
+    words = ", ".join([*(f"{name} = {value}" for name, value in scalars.items()), *tables_in_words(witness)])
     if "path" in witness:
         return f"along {words}, as the integer t grows"
     return f"at {words}" if words else "as it stands"

@@ -1,0 +1,280 @@
+"""An unfolded formula about random variables, vectors and matrices, as an equivalent one about real numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from math import ceil, floor
+
+from symbe.kernel.box import box_of
+from symbe.kernel.facts import require
+from symbe.kernel.meaning import defined, is_finite_range
+from symbe.kernel.witness.arrays import MATRIX_OPERATORS, Array, inner, length, matrix_operator, operator_norm
+from symbe.kernel.witness.indices import ORIGIN, Open, Position
+from symbe.kernel.witness.laws import Laws, Outcome, Toss, weighted
+from symbe.kernel.witness.layout import Layout
+from symbe.language.operators import FIELD, MATRIX, OF_LAWS, VECTOR
+from symbe.language.sorts import Sorts
+from symbe.language.terms import (
+    ARROW,
+    BINDERS,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    call,
+    equal,
+    forall,
+    fresh_name,
+    implies,
+    instance,
+    number,
+    product,
+    substitute,
+    subterms,
+    total,
+    variable,
+)
+
+_MAX_LISTED = 8  # indices of one sum, supremum or `forall` that is written out
+_MAX_CASES = 24  # that are open at once
+
+
+def flattened(layout: Layout, formula: Term) -> Term:
+    """That the formula holds almost surely."""
+    require(layout.is_sound, "this is no layout")
+    formula = prepared(layout, formula)
+    taken = layout.sorts.structured.union(*[formula.names] * any(map(layout.changes, formula.names)))
+    return all_of([Flattening(layout, (), taken).by_cases(call("surely", formula), {})])
+
+
+def prepared(layout: Layout, term: Term) -> Term:
+    """With the fixed variables put in, and the short ranges over which tables differ written out."""
+    is_indexed = layout.fixed or any(map(layout.changes, term.names))
+    changing = layout.sorts.sequences if is_indexed else frozenset()
+
+    def visit(node: Term) -> Term:
+        if node.names.isdisjoint(changing):
+            return node
+        if node.op == "finite" and node.args[0].op == "Sup" and _listed(node.args[0]):
+            return TRUE
+        if (indices := _listed(node)) is None or (node.op == "Sup" and not indices):
+            return node.with_args(map(visit, node.args))
+        parts = [visit(instance(node, number(k))) for k in indices]
+        if node.op == "Sum":
+            return total(parts) if parts else 0 * visit(instance(node, ZERO))  # which keeps its sort
+        if node.op == "Sup":
+            return call("Max", *[part.args[1] for part in parts])
+        return product(parts) if node.op == "Product" else all_of(part.args[1] for part in parts)
+
+    return visit(substitute(term, {name: number(value) for name, value in layout.fixed.items()}))
+
+
+def _listed(node: Term) -> Sequence[int] | None:
+    """The indices that a binder runs over, if they are few and known."""
+    if is_finite_range(node):
+        lo, hi = node.args[1].rational, node.args[2].rational
+        is_short = lo is not None and hi is not None and hi - lo < _MAX_LISTED
+        return range(ceil(lo or 0), floor(hi or 0) + 1) if is_short else None
+    if node.op not in ("forall", "every", "Sup") or node.leaf.startswith(ARROW):
+        return None
+    index, condition = variable(node.leaf), node.args[0].args[0]
+    if condition.names != index.names:
+        return None
+    box = box_of((condition, *[call("integer", index)] * (node.op == "forall")), Sorts())
+    lo, hi = box.range(index).lo, box.range(index).hi
+    if not (box.is_integer(index) and isinstance(lo, Fraction) and isinstance(hi, Fraction) and hi - lo < _MAX_LISTED):
+        return None
+    indices = range(ceil(lo), floor(hi) + 1)
+    meets = {k: box_of((), Sorts()).decide(instance(node, number(k)).args[0]) for k in indices}
+    return None if None in meets.values() else [k for k in indices if meets[k]]
+
+
+class Flattening(Laws):
+    """No bound name may be one of those `taken`."""
+
+    def __init__(self, layout: Layout, cases: tuple[Term, ...], taken: frozenset[str]) -> None:
+        super().__init__(layout, cases)
+        self._sorts, self._taken = layout.sorts, taken
+        self._tosses: dict[Term, Sequence[Toss]] = {}
+        self._flat: dict[tuple[object, ...], Array] = {}
+
+    def by_cases(self, formula: Term, outcome: Outcome) -> Term:
+        try:
+            return self.value(formula, outcome)[0]
+        except Open as question:
+            require(len(self.cases) < _MAX_CASES, "the indices can lie in too many ways")
+            within = {case: Flattening(self.layout, (*self.cases, case), self._taken) for case in question.cases}
+        return all_of(implies(case, there.by_cases(formula, outcome)) for case, there in within.items())
+
+    def position(self, index: Term) -> Position:
+        require(index.names.isdisjoint(self._sorts.structured), "a witness needs an index that is a plain number")
+        return Position.of(index)
+
+    def _table(self, term: Term) -> int:
+        last = len(self.layout.tables(term.leaf)) - 1
+        ends = (ORIGIN.shifted(self.layout.first + k) for k in range(last))
+        return next((k for k, end in enumerate(ends) if self.in_order(self.position(term.args[0]), end)), last)
+
+    def _is_tabled(self, term: Term) -> bool:
+        return term.op == "name" or (term.op == "at" and term.leaf not in self.layout.varying)
+
+    def tosses(self, term: Term) -> Sequence[Toss]:
+        if term not in self._tosses:
+            self._tosses[term] = self._read(term) if self.layout.outcomes > 1 and self._sorts.is_random(term) else ()
+        return self._tosses[term]
+
+    def _read(self, term: Term) -> Sequence[Toss]:
+        if self._is_tabled(term):
+            coins = self.layout.tables(term.leaf)[self._table(term)]
+            return [Toss(c.source, (self.position(term.args[0]) if c.moves else ORIGIN).shifted(c.copy)) for c in coins]
+        if term.op == "given":
+            return self.conditioned_on(term)
+        if term.op not in BINDERS:
+            return list(dict.fromkeys(self.read_by(term.args)))
+        term = self._renamed(term)
+        with _whatever(term.leaf):
+            tosses = self._inside(term.leaf).read_by(term.args)
+        require(all(term.leaf not in toss.at.base.names for toss in tosses), "a term reads too many coins")
+        return list(dict.fromkeys(tosses))
+
+    def _renamed(self, binder: Term) -> Term:
+        if binder.leaf not in self._taken:
+            return binder
+        name = fresh_name(binder.leaf, self._taken | binder.args[0].names)
+        return Term(binder.op, (instance(binder, variable(name)), *binder.args[1:]), name)
+
+    def _inside(self, name: str, *cases: Term) -> Flattening:
+        return Flattening(self.layout, (*self.cases, *cases), self._taken | {name})
+
+    def value(self, term: Term, outcome: Outcome) -> Array:
+        key = (term, *[self.face(toss, outcome) for toss in self.tosses(term)])
+        if key not in self._flat:
+            self._flat[key] = self._computed(term, outcome)
+        return self._flat[key]
+
+    def _computed(self, term: Term, outcome: Outcome) -> Array:
+        op, args, sorts = term.op, term.args, self._sorts
+        require(op != "apply" and sorts.kind(term) is not FIELD, "a witness cannot evaluate this")
+        if term.rational is not None:
+            return [term]
+        if op == "name" and term.leaf.startswith(ARROW):
+            return list(map(variable, self._bound_coordinates(term.leaf)))
+        if self._is_tabled(term):
+            row = 0
+            for toss in self.tosses(term):
+                row = row * self.layout.outcomes + self.face(toss, outcome)
+            return self.layout.coordinates(term.leaf, row, self._table(term))
+        if op in BINDERS:
+            return self._bound(self._renamed(term), outcome)
+        if op in OF_LAWS:
+            return [{"independent": self.independent, "same_law": self.same_law}.get(op, self.measurable)(term)]
+        if op == "surely":
+            return [self._surely(args[0])]
+        if op == "E":
+            return weighted(*zip(*self.law(args[0]), strict=True))
+        if op == "given":
+            return self.conditional(term, outcome)
+        if op == "finite" and args[0].op in ("E", "Orlicz"):
+            return [TRUE]
+        if op == "Orlicz":
+            return [self._orlicz(term)]
+        if special := self._simpler(term, outcome):
+            return special
+        if op == "finite" and args[0].op == "Integral":
+            args = (_with_domain_kept(args[0]),)
+        parts = [self.value(arg, outcome) for arg in args]
+        if op in MATRIX_OPERATORS:
+            return matrix_operator(op, parts, self.layout.dimension)
+        if op in ("norm", "dot"):
+            return [inner(*parts) if op == "dot" else (length, operator_norm)[sorts.kind(args[0]) is MATRIX](*parts)]
+        width = max(map(len, parts), default=1)
+        rows = [term.with_args(part[k % len(part)] for part in parts) for k in range(width)]
+        return [all_of(rows)] if op == "finite" else rows
+
+    def _simpler(self, term: Term, outcome: Outcome) -> Array:
+        """Forms that need no root."""
+        if term.op not in ("==", "pow") or term.args[0].op != "norm":
+            return ()
+        (array,), other = term.args[0].args, term.args[1]
+        if term.op == "==" and other is ZERO:
+            return [all_of(equal(x, 0) for x in self.value(array, outcome))]
+        if term.op == "pow" and other.rational in (2, 4, 6, 8) and self._sorts.kind(array) is VECTOR:
+            square = inner(*[self.value(array, outcome)] * 2)
+            return [square if other.rational == 2 else square ** (other.rational / 2)]
+        return ()
+
+    def _orlicz(self, term: Term) -> Term:
+        """Unless the variable is constant, the term is left with its order and its law, for the witness to enclose."""
+        law, (order,) = self.law(term.args[0]), self.value(term.args[1], {})
+        if len({value for _, value in law}) == 1:
+            return call("Abs", law[0][1][0]) / call("log", 2) ** (1 / order)
+        return call("Orlicz", order, *[x for weight, (value,) in law for x in (weight, value)])
+
+    def _surely(self, formula: Term) -> Term:
+        """Taken inwards first, since a `forall` may read endlessly many coins. Its null sets add up."""
+        op, args, is_random = formula.op, formula.args, self._sorts.is_random
+        if not is_random(formula):
+            return all_of(self.value(formula, {}))
+        if op == "not" and args[0].op == "not":
+            return self._surely(args[0].args[0])
+        if op == "and":
+            return all_of(map(self._surely, args))
+        if op == "implies" and not is_random(args[0]):
+            return implies(self._surely(args[0]), self._surely(args[1]))
+        if op == "forall":
+            condition, body = (TRUE, args[0]) if is_random(args[0].args[0]) else args[0].args
+            return self._surely(forall(formula.leaf, condition, call("surely", body)))
+        return all_of(self.value(formula, outcome)[0] for _, outcome in self.outcomes(self.tosses(formula)))
+
+    def _bound_coordinates(self, name: str) -> list[str]:
+        return [f"@{name}@{k}" for k in range(self.layout.dimension)] if name.startswith(ARROW) else [name]
+
+    def _bound(self, binder: Term, outcome: Outcome) -> Array:
+        op, name = binder.op, binder.leaf
+        if op == "forall":
+            condition, body = binder.args[0].args
+            is_plain = condition.names.isdisjoint(self._sorts.structured)
+            inside = self._inside(name, call("integer", variable(name)), *[condition] * is_plain)
+            with _whatever(name):
+                (condition,) = self._inside(name).value(condition, outcome)
+            return [forall(name, condition, inside.by_cases(body, outcome))]
+        with _whatever(name):
+            bodies = self._inside(name).value(binder.args[0], outcome)
+        if op in ("every", "Sup"):
+            return [_quantified(op, self._bound_coordinates(name), *bodies[0].args)]
+        limits = [self.value(limit, outcome)[0] for limit in binder.args[1:]]
+        return [_closed_form(binder.with_args([body, *limits])) for body in bodies]
+
+
+@contextmanager
+def _whatever(bound: str) -> Iterator[None]:
+    """A case may leave a binder only if it does not speak of the bound name."""
+    try:
+        yield
+    except Open as question:
+        require(bound not in question.cases[0].names, "a witness cannot evaluate so many different terms")
+        raise
+
+
+def _quantified(op: str, names: Sequence[str], condition: Term, body: Term) -> Term:
+    """Over each coordinate. A supremum of suprema is the same only where the inner sets are not empty and bounded."""
+    require(op == "every" or len(names) == 1, "a witness takes a supremum over one coordinate")
+    for name in reversed(names):
+        body, condition = Term(op, (call("implies" if op == "every" else "subject_to", condition, body),), name), TRUE
+    return body
+
+
+def _with_domain_kept(integral: Term) -> Term:
+    """Putting in a sequence or a closed form would hide that the integrand is defined at integers alone."""
+    f, *limits = integral.args
+    has_index = any(part.op in ("at", "Sum") for part in subterms(f))
+    return integral.with_args([f / call("Ind", defined(f)), *limits]) if has_index else integral
+
+
+def _closed_form(term: Term) -> Term:
+    """A sum of equal terms. Its limits are integers wherever it is defined."""
+    if term.op == "Sum" and is_finite_range(term) and term.leaf not in term.args[0].names:
+        return term.args[0] * call("Max", term.args[2] - term.args[1] + 1, 0)
+    return term

@@ -1,0 +1,79 @@
+"""The probability space of a witness, and how each name is a function on it.
+
+Each source gives a coin for every integer. All coins are independent, and those of one source have one law.
+A name has a table, with a value for each way that the coins it reads can fall. A sequence has one or more:
+the first serves the terms up to the index `first`, each next one the next term, and the last all the rest.
+A filtration has no values: at each index it knows the coins that it reads, and the earlier ones of their sources.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symbe.language.sorts import Sorts
+from symbe.language.terms import ONE, Term, total, variable
+
+
+class Coin(NamedTuple):
+    source: int = 0
+    copy: int = 0
+    moves: bool = False  # the term at `k` reads the copy `k + copy`
+
+
+Table = tuple[Coin, ...]
+
+
+@dataclass(frozen=True)
+class Layout:
+    sorts: Sorts
+    outcomes: int = 1  # of each coin
+    dimension: int = 1
+    varying: frozenset[str] = frozenset()  # sequences of real numbers that are not random, and have no table
+    reads: Mapping[str, tuple[Table, ...]] = field(default_factory=dict, hash=False)  # by default, the first coin
+    first: int = 1
+    fixed: Mapping[str, int] = field(default_factory=dict, hash=False)  # variables, so that sums can be written out
+
+    @property
+    def is_sound(self) -> bool:
+        """Only a sequence changes with an index, only a random name reads coins, and a filtration only grows."""
+        sorts = self.sorts
+        return sorts.structured.isdisjoint(self.fixed) and all(
+            name in sorts.structured
+            and (len(tables) == 1 or (len(tables) > 1 and name in sorts.sequences - sorts.filtrations))
+            and (name in sorts.random or not any(tables))
+            and (name in sorts.sequences or not any(coin.moves for coin in tables[0]))
+            for name, tables in self.reads.items()
+        )
+
+    def tables(self, name: str) -> tuple[Table, ...]:
+        tables = self.reads.get(name, ((Coin(),) * (name in self.sorts.random),))
+        return tables if self.outcomes > 1 else ((),) * len(tables)
+
+    def moves(self, name: str) -> bool:
+        return any(coin.moves for table in self.tables(name) for coin in table)
+
+    def changes(self, name: str) -> bool:
+        """Whether the tables make the terms of a sequence differ."""
+        return len(self.tables(name)) > 1 or self.moves(name)
+
+    @property
+    def sources(self) -> list[int]:
+        return sorted({coin.source for name in self.sorts.random for table in self.tables(name) for coin in table})
+
+    def chances(self, source: int) -> list[Term]:
+        """The probability of each face."""
+        free = [variable(f"@{source}@{face}") for face in range(1, self.outcomes)]
+        return [ONE - total(free) if free else ONE, *free]
+
+    def coordinates(self, name: str, row: int, table: int = 0) -> list[Term]:
+        """The faces of a table's coins are the digits of `row`. A matrix is listed row by row."""
+        sorts = self.sorts
+        if name not in sorts.structured:
+            return [variable(name)]
+        width = self.dimension ** (2 if name in sorts.matrices else name in sorts.vectors)
+        return [variable(f"{name}@{table}@{row if name in sorts.random else 0}@{k}") for k in range(width)]
+
+    def entries(self, name: str) -> list[Term]:
+        """All the variables of a name."""
+        rows = [(row, k) for k, table in enumerate(self.tables(name)) for row in range(self.outcomes ** len(table))]
+        return [] if name in self.sorts.filtrations else [x for row in rows for x in self.coordinates(name, *row)]
