@@ -7,6 +7,7 @@ from enum import Enum
 from symbe.kernel.facts import Fact, require, require_sort
 from symbe.kernel.meaning import Context, defined, domain, finiteness, for_each_term, surely, unfolded
 from symbe.kernel.witness import INDEX, PATH, Recurrence, Shape, Witness
+from symbe.kernel.witness.orlicz import enclosed
 from symbe.language.claims import Claim
 from symbe.language.operators import REAL
 from symbe.language.sorts import Sorts
@@ -116,7 +117,10 @@ def _with_sequences(context: Context, witness: Witness) -> Context:
     """With the definitions of the witness's recurrences, as these cannot be put into a formula."""
     sorts, sequences = witness.shape.sorts, witness.sequences
     require(sequences.keys() == witness.shape.varying, "the sequences do not match the shape")
-    require(sequences.keys() <= sorts.sequences - sorts.random - sorts.vectors, "only a real sequence can vary")
+    require(
+        sequences.keys() <= sorts.sequences - sorts.random - sorts.vectors - sorts.matrices,
+        "only a real sequence can vary",
+    )
     require(sequences.keys().isdisjoint(witness.shape.reads), "a sequence has a table and a formula")
     require(sequences.keys().isdisjoint(witness.values), "a sequence has two values")
     recurrences = {name: value for name, value in sequences.items() if isinstance(value, Recurrence)}
@@ -150,7 +154,9 @@ def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term 
     flat = both(witness.shape.hypotheses(claim), fault(claim, witness.shape, finding, rate))
     require(claim.names - claim.sorts.structured <= values.keys(), "the witness leaves a variable without a value")
     goal = both(all_of(map(defined, values.values())), replace(witness, values=values).at(flat))
-    return _with_sequences(context, witness), goal
+    goal, bounds = enclosed(goal)
+    context = _with_sequences(context, witness)
+    return replace(context, hypotheses=(*context.hypotheses, *bounds)), goal
 
 
 def certify_witness(

@@ -20,11 +20,8 @@ def described_tables(shape: Shape, text: Callable[[Term], str]) -> dict[str, Any
     letters = {source: _letter(k) for k, source in enumerate(shape.sources)}
     is_short = shape.outcomes ** len(coins) <= _MAX_LISTED and not any(coin.moves for coin in coins)
     is_short = is_short and not (coins and sorts.filtrations)
-    falls = (
-        [dict(zip(coins, faces, strict=True)) for faces in tuples(range(shape.outcomes), repeat=len(coins) * is_short)]
-        if is_short
-        else []
-    )
+    faces = tuples(range(shape.outcomes), repeat=len(coins)) if is_short else ()
+    falls = [dict(zip(coins, fall, strict=True)) for fall in faces]
 
     def entry(name: str, row: int, table: int) -> Any:
         values, size = [text(x) for x in shape.coordinates(name, row, table)], shape.dimension
@@ -66,9 +63,9 @@ def _label(shape: Shape, name: str, table: int) -> str:
     last, index = len(shape.tables(name)) - 1, shape.first + table
     if name not in shape.sorts.sequences:
         return name
-    return (
-        f"{name}({'k' if not last else f'k <= {index}' if not table else f'k >= {index}' if table == last else index})"
-    )
+    if 0 < table < last:
+        return f"{name}({index})"
+    return f"{name}(k {'>=' if table else '<='} {index})" if last else f"{name}(k)"
 
 
 def _shown(value: Any) -> str:

@@ -177,7 +177,7 @@ def test_laws_of_vectors_and_expectations_hold_in_small_models(rng):
     formulas.append(axioms.expectation(CONTEXT, pairs(("x", "E(X)"), ("y", "E(X*Y)")), read("z")).formula)
     for formula in formulas:
         flat = Shape(CONTEXT.sorts, outcomes=2, dimension=2).flat(formula)
-        at = {name: rng.choice(SIMPLE[:9]) for name in sorted(flat.names)} | {"@1": Fraction(1, 3)}
+        at = {name: rng.choice(SIMPLE[:9]) for name in sorted(flat.names)} | {"@0@1": Fraction(1, 3)}
         with suppress(Unclear):
             assert holds(flat, at), (formula, at)
 

@@ -134,7 +134,7 @@ def test_a_certificate_cannot_be_forged():
 def witness_of(claim, values, start=None, outcomes=1, dimension=1):
     """From "x = 1; X = 0, 2": a random variable is listed by outcome, a vector by coordinate. Outcomes weigh alike."""
     shape = Shape(claim.sorts, outcomes, dimension)
-    given = {weight.leaf: read(f"1/{outcomes}") for weight in shape.weights[1:]}
+    given = {weight.leaf: read(f"1/{outcomes}") for weight in shape.chances(0)[1:]}
     for entry in filter(None, values.split("; ")):
         name, listed = entry.split(" = ")
         names = dict.fromkeys(x.leaf for k in range(outcomes) for x in shape.coordinates(name, k))
@@ -213,7 +213,7 @@ def test_every_outcome_has_positive_probability(weight):
     claim = read_claim("X <= 0", ["random(X)"])
     witness = witness_of(claim, "X = 1, 1", outcomes=2)
     with pytest.raises(Refused, match="not shown"):
-        check(claim, replace(witness, values={**witness.values, "@1": read(weight)}))
+        check(claim, replace(witness, values={**witness.values, "@0@1": read(weight)}))
 
 
 def test_a_renamed_index_is_not_taken_for_a_random_variable():

@@ -5,6 +5,7 @@ indices     the order of two indices, by cases where it is open
 flattening  a formula about random variables, vectors and matrices, as one about real numbers
 laws        conditioning, independence, equal laws and measurability
 arrays      vectors and matrices by coordinate
+orlicz      the Orlicz norm of a finite law
 shape       a claim's premises in a layout
 values      the witness: a value for each variable
 """

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from math import ceil, floor
 
 from symbe.kernel.box import box_of
@@ -14,6 +13,7 @@ from symbe.kernel.witness.arrays import MATRIX_OPERATORS, Array, inner, length, 
 from symbe.kernel.witness.indices import ORIGIN, Open, Position
 from symbe.kernel.witness.laws import Laws, Outcome, Toss, weighted
 from symbe.kernel.witness.layout import Layout
+from symbe.kernel.witness.orlicz import closed_form
 from symbe.language.operators import FIELD, MATRIX, OF_LAWS, VECTOR
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
@@ -83,10 +83,10 @@ def _listed(node: Term) -> Sequence[int] | None:
     if condition.names != index.names:
         return None
     box = box_of((condition, *[call("integer", index)] * (node.op == "forall")), Sorts())
-    lo, hi = box.range(index).lo, box.range(index).hi
-    if not (box.is_integer(index) and isinstance(lo, Fraction) and isinstance(hi, Fraction) and hi - lo < _MAX_LISTED):
+    least, most = box.range(index).lo, box.range(index).hi
+    if not (box.is_integer(index) and most < least + _MAX_LISTED):
         return None
-    indices = range(ceil(lo), floor(hi) + 1)
+    indices = range(ceil(least), floor(most) + 1)
     meets = {k: box_of((), Sorts()).decide(instance(node, number(k)).args[0]) for k in indices}
     return None if None in meets.values() else [k for k in indices if meets[k]]
 
@@ -206,11 +206,8 @@ class Flattening(Laws):
         return ()
 
     def _orlicz(self, term: Term) -> Term:
-        """Unless the variable is constant, the term is left with its order and its law, for the witness to enclose."""
         law, (order,) = self.law(term.args[0]), self.value(term.args[1], {})
-        if len({value for _, value in law}) == 1:
-            return call("Abs", law[0][1][0]) / call("log", 2) ** (1 / order)
-        return call("Orlicz", order, *[x for weight, (value,) in law for x in (weight, value)])
+        return closed_form(call("Orlicz", order, *[x for weight, (value,) in law for x in (weight, value)]))
 
     def _surely(self, formula: Term) -> Term:
         """Taken inwards first, since a `forall` may read endlessly many coins. Its null sets add up."""

@@ -6,11 +6,14 @@ from functools import reduce
 from operator import add, mul
 from random import Random
 
+from symbe.kernel.box import box_of
 from symbe.kernel.facts import Refused, require
 from symbe.kernel.quotients import RING, Polynomial, Quotient, fraction
-from symbe.language.terms import BINDERS, ONE, ZERO, Term, call, number, product, substitute, total
+from symbe.kernel.witness.orlicz import closed_form
+from symbe.language.sorts import Sorts
+from symbe.language.terms import BINDERS, ONE, ZERO, Term, call, number, product, rewritten, substitute, subterms, total
 from symbe.search.isolating import isolate
-from symbe.search.rearranging import tidy
+from symbe.search.rearranging import joined, simplified, tidy
 
 Cost = Callable[[Term, Term, Term], float | None]  # of giving a variable a value, with a divisor; None forbids it
 _ROOT_COST = 100
@@ -27,6 +30,24 @@ def at_values(term: Term, values: Mapping[str, Term]) -> Term:
         return done[node]
 
     return visit(term)
+
+
+def computed(term: Term) -> Term:
+    """A value as a number if it is one, and else in a short form."""
+
+    def exact(node: Term) -> Term:
+        value = None if node.names or node.op != "Ind" else box_of((), Sorts()).range(node).value
+        return closed_form(node) if value is None else number(value)
+
+    term = tidy(rewritten(term, exact))
+    if term.rational is not None or any(part.op == "Orlicz" for part in subterms(term)):
+        return term
+    return min(tidy(joined(simplified(term, _seems))), term, key=lambda form: len(str(form)))
+
+
+def _seems(formula: Term) -> bool:
+    """At a number, or far along a path."""
+    return bool(box_of((), Sorts()).decide(at_values(formula, dict.fromkeys(formula.names, number(10**6)))))
 
 
 class _Algebra:

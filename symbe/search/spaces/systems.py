@@ -29,7 +29,7 @@ from symbe.search.budget import Budget
 from symbe.search.clouds import simple_values
 from symbe.search.models import certified
 from symbe.search.rearranging import tidy
-from symbe.search.spaces.equations import Solution, at_values
+from symbe.search.spaces.equations import Solution, at_values, computed
 from symbe.search.spaces.layouts import Plan
 from symbe.search.spaces.roles import Roles
 
@@ -105,7 +105,7 @@ class System:
         with suppress(Exception):
             flattening = Flattening(self.shape, (), self.shape.sorts.structured)
             first, *others = flattening.groups(same_law)
-            ties = []
+            ties: list[Term] = []
             for other in others:
                 coins = [{*flattening.read_by(x.args if x.op == "jointly" else [x])} for x in (first, other)]
                 step = -1 if coins[0] == coins[1] and self._seed % 2 == 0 else 1
@@ -162,7 +162,7 @@ class System:
     def certify(
         self, free: Mapping[str, Term], finding: Finding, start: int | None = None, growth: Term | None = None
     ) -> Certificate | None:
-        values = {**free, **{name: tidy(at_values(value, free)) for name, value in self.values.items()}}
+        values = {**free, **{name: computed(at_values(value, free)) for name, value in self.values.items()}}
         sequences = {name: tidy(at_values(x, values | {"@k": INDEX})) for name, x in self._roles.formulas.items()}
         return certified(self.claim, Witness(self.shape, values, start, sequences), finding, self.budget, growth)
 
