@@ -11,9 +11,11 @@ from symbe.kernel.meaning import domain
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, Witness
 from symbe.kernel.witness.flattening import Flattening, prepared
+from symbe.kernel.witness.indices import Open
 from symbe.language.claims import Claim
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
+    TRUE,
     Indexed,
     Term,
     all_of,
@@ -79,7 +81,7 @@ class System:
             for part in self._instances(prepared(shape, premise)):
                 flat = self._with_formulas(shape.flat(all_of([domain(part), part])))
                 if part.op in ("same_law", "independent"):
-                    ties += self._ties(part) if part.op == "same_law" else []
+                    ties += self._ties(part) if part.op == "same_law" and flat is not TRUE else []
                     formulas += [implies(number(0) <= 0, x) for x in conjuncts(flat)]  # no equations to solve
                 else:
                     formulas += conjuncts(flat)
@@ -102,7 +104,7 @@ class System:
 
     def _ties(self, same_law: Term) -> list[Term]:
         """Outcome by outcome. Variables on the same coins are matched in reverse, unless that is tried already."""
-        with suppress(Exception):
+        with suppress(Refused, Open):
             flattening = Flattening(self.shape, (), self.shape.sorts.structured)
             first, *others = flattening.groups(same_law)
             ties: list[Term] = []
