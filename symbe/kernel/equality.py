@@ -18,7 +18,8 @@ def congruence(context: Context, template: Term, hole: str, old: Term, new: Term
     require_sort(context, old - new, LINEAR)
     require({old, new}.isdisjoint([INFINITY, -INFINITY]), "a side is infinite")
     condition, before, after = same(context, old, new), *(substitute(template, {hole: x}) for x in (old, new))
-    result = call("implies", before, after) if context.sorts.kind(before) is TRUTH else same(context, before, after)
+    both_ways = call("and", call("implies", before, after), call("implies", after, before))
+    result = both_ways if context.sorts.kind(before) is TRUTH else same(context, before, after)
     if context.sorts.is_random(condition) and is_averaged(hole, template):
         return _axiom(context, call("implies", surely(condition), result), "surely equal arguments")
     return _axiom(context, call("implies", condition, result), "equal arguments")

@@ -72,6 +72,7 @@ def _has_one_null_set(conclusion: Fact, names: frozenset[str]) -> bool:
 
 def bounded_by(supremum: Term, bound: Term) -> Term:
     """That nothing in the set of a supremum exceeds a bound."""
+    require(supremum.op == "Sup" and supremum.args[0].op == "subject_to", "this is not a supremum")
     name = supremum.leaf
     if name in bound.names:
         name = fresh_name(name, bound.names | supremum.names)
@@ -79,19 +80,24 @@ def bounded_by(supremum: Term, bound: Term) -> Term:
     return Term("every", (call("implies", condition, body <= bound),), name)
 
 
-def upper_bound(context: Context, supremum: Term, value: Term) -> Fact:
+def upper_bound(context: Context, supremum: Term) -> Fact:
     """A finite supremum is at least each member of its set."""
-    condition, body = _opened(context, supremum, "Sup", value).args
-    formula = call("implies", call("and", call("finite", supremum), condition), body <= supremum)
+    formula = call("implies", call("finite", supremum), bounded_by(supremum, supremum))
     return _axiom(context, formula, "supremum is an upper bound")
 
 
-def least_bound(context: Context, supremum: Term, bound: Term, member: Term | None = None) -> Fact:
-    """A set with a bound has a finite supremum below it, if it has a `member` or is known to have a supremum."""
-    require(supremum.op == "Sup", "this is not a supremum")
-    require_sort(context, supremum, REAL)
-    finite = call("finite", supremum)
-    inhabited = finite if member is None else _opened(context, supremum, "Sup", member).args[0]
-    condition = call("and", inhabited, bounded_by(supremum, bound))
-    formula = call("implies", condition, call("and", finite, supremum <= bound))
+def _inhabited(context: Context, supremum: Term, reason: Term) -> Term:
+    """That the set is not empty: `reason` is a member, or a finite supremum over the same set."""
+    if reason.op != "Sup":
+        return _opened(context, supremum, "Sup", reason).args[0]
+    name = variable(fresh_name(supremum.leaf, supremum.names | reason.names | context.sorts.structured))
+    ours, theirs = (_opened(context, each, "Sup", name).args[0] for each in (supremum, reason))
+    require(ours is theirs, "the suprema are over different sets")
+    return call("finite", reason)
+
+
+def least_bound(context: Context, supremum: Term, bound: Term, reason: Term) -> Fact:
+    """A set that is bounded and not empty has a finite supremum, below the bound."""
+    condition = call("and", _inhabited(context, supremum, reason), bounded_by(supremum, bound))
+    formula = call("implies", condition, call("and", call("finite", supremum), supremum <= bound))
     return _axiom(context, formula, "supremum is the least bound")

@@ -264,14 +264,19 @@ def replaced(term: Term, values: Mapping[Term, Term], stop: Collection[str | Ter
 
 @dataclass(frozen=True)
 class Indexed:
-    """A formula in an index, to stand for a sequence or for a function of one argument."""
+    """A formula in an index, to stand for a sequence; or in that and `more` arguments, for a function."""
 
     index: str
     body: Term
+    more: tuple[str, ...] = ()
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.index, *self.more
 
     @property
     def names(self) -> frozenset[str]:
-        return self.body.names - {self.index}
+        return self.body.names.difference(self.arguments)
 
 
 def substitute(term: Term, values: Mapping[str, Term | Indexed]) -> Term:
@@ -288,11 +293,23 @@ def substitute(term: Term, values: Mapping[str, Term | Indexed]) -> Term:
     match term.op, values.get(term.leaf):
         case "name", Term() as value:
             return value
-        case (("at" | "apply"), Indexed(index, body)) if len(args) == 1:
-            return substitute(body, {index: args[0]})
+        case (("at" | "apply"), Indexed() as formula) if len(args) == len(formula.arguments):
+            return substitute(formula.body, dict(zip(formula.arguments, args, strict=True)))
         case (("name" | "at" | "apply"), value) if value is not None:
             raise TypeError(f"{term.leaf} is replaced by a value of another kind")
     return term.with_args(args)
+
+
+def renamed_apart(term: Term, taken: frozenset[str]) -> Term:
+    """With other names for the bound variables that have one of these."""
+
+    def renamed(node: Term) -> Term:
+        if node.op not in BINDERS or node.leaf not in taken:
+            return node
+        name = fresh_name(node.leaf, taken | node.args[0].names)
+        return Term(node.op, (instance(node, variable(name)), *node.args[1:]), name)
+
+    return rewritten(term, renamed)
 
 
 def instance(binder: Term, index: Term) -> Term:

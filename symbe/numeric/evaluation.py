@@ -13,13 +13,16 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbe.language.operators import OPERATORS
-from symbe.language.terms import BIG_OPERATORS, INFINITY, Term, subterms
+from symbe.language.terms import BIG_OPERATORS, BINDERS, INFINITY, TRUE, Term, subterms
 
 Array = Any
 LARGEST = "largest"  # for guesses alone: of pairs of a condition and a value, the largest value whose condition holds
 _MAX_TERMS, _MAX_NESTED_TERMS = 48, 12  # a longer finite sum is not evaluated
 _NODE_GAP, _ROUGH = 1 / 16, 1e-3  # of the quadrature, and the relative error that it is allowed
 _INDICES = range(-2, 9)  # where a `forall` is tried
+_GRID = [sign * Fraction(x) for x in ("1", "1/2", "2", "1/10", "3", "7", "1/1000", "30", "10000") for sign in (1, -1)]
+_GRID += [Fraction(0)]
+_FAR, _TUPLES = 30, 80  # where the grid counts as far out; how many of its tuples are tried for several variables
 _PRECISION = 400  # bits
 
 
@@ -116,12 +119,49 @@ class Evaluator:
         if term.op == "Ind":
             true, false = self._truth(term.args[0])
             return np.where(true, one, np.where(false, 0 * one, np.nan * one))
+        if term.op == "Sup":
+            return self._supremum(term)
         if term.op not in BIG_OPERATORS:
             return np.nan * one
         lo, hi = term.args[1:]
         if term.op == "Integral" or hi is INFINITY:
             return self._approximately(term) if self._numbers is FLOATS and term.op != "Product" else np.nan * one
         return self._written_out(term, self.value(lo), self.value(hi))
+
+    def _spread(self, binder: Term) -> tuple["Evaluator", Term, Array]:
+        """Inside a run of quantifiers, with a new first axis along which their variables take many values.
+
+        Also the formula inside them, and how far out the first variable is at each place on that axis.
+        """
+        names, inside = [binder.leaf], binder.args[0]
+        while inside.op == "implies" and inside.args[0] is TRUE and inside.args[1].op == "every":
+            names, inside = [*names, inside.args[1].leaf], inside.args[1].args[0]
+        limits = [x for x in _levels(inside.args[0], frozenset(names)) if x.names]
+        numbers = [*_GRID, *[x.rational for x in _levels(inside.args[0], frozenset(names)) if x.rational is not None]]
+        numbers += [-x for x in numbers[len(_GRID) :]]
+        values = [*map(self._numbers.of, numbers), *[self.value(y) for x in limits for y in (x, -x, x / 2)]]
+        shape = np.broadcast_shapes(*map(np.shape, self._variables.values()))
+        shape = np.broadcast_shapes((1,) * len(shape), *map(np.shape, values))
+        table = np.stack([np.broadcast_to(value, shape) for value in values])
+        rows = _design(len(values), len(names))
+        far = np.array([abs(x) for x in numbers] + [0] * (len(values) - len(numbers)), float)[rows[0]] >= _FAR
+        variables = {**self._variables, **{name: table[row] for name, row in zip(names, rows, strict=True)}}
+        return Evaluator(self._numbers, variables, is_inside=True), inside, far.reshape(-1, *[1] * len(shape))
+
+    def _supremum(self, term: Term) -> Array:
+        """The greatest value on a grid, unless it is far out and dwarfs the others."""
+        inner, inside, far = self._spread(term)
+        member, values, far = np.broadcast_arrays(inner.holds(inside.args[0]), inner.value(inside.args[1]), far)
+        values = np.where(member, values.astype(float), -np.inf)
+        near, best = (np.fmax.reduce(x, axis=0) for x in (np.where(far, -np.inf, values), values))
+        best = np.where(np.isfinite(best) & (best <= near + 1 + abs(near)), best, np.nan)
+        return best if self._numbers is FLOATS else np.nan * self._numbers.of(Fraction(1))
+
+    def _everywhere(self, formula: Term) -> tuple[Array, Array]:
+        """Values that overflow at some places do not count against it."""
+        inner, inside, far = self._spread(formula)
+        true, false, far = np.broadcast_arrays(*inner._truth(inside), far)
+        return (true | far).all(axis=0) & ~false.any(axis=0), false.any(axis=0)
 
     def _written_out(self, big: Term, lo: Array, hi: Array) -> Array:
         one = self._numbers.of(Fraction(1))
@@ -169,6 +209,8 @@ class Evaluator:
             return _conjunction(
                 [self._at(formula.leaf, self._numbers.of(Fraction(k)))._truth(args[0]) for k in _INDICES]
             )
+        if op == "every":
+            return self._everywhere(formula)
         if op == "and":
             return _conjunction([self._truth(arg) for arg in args])
         if op == "or":
@@ -189,9 +231,22 @@ class Evaluator:
         return known & true, known & ~true
 
 
+def _levels(condition: Term, bound: frozenset[str]) -> list[Term]:
+    """The sides of relations in a condition that are free of its variables: the likely ends of their range."""
+    relations = [part for part in subterms(condition, stop=BINDERS) if part.op in ("<=", "<", "==")]
+    return list(dict.fromkeys(side for part in relations for side in part.args if side.names.isdisjoint(bound)))
+
+
+@lru_cache(maxsize=64)
+def _design(values: int, variables: int) -> Array:
+    """For each variable, the positions of its values: all alike, and then drawn at random."""
+    drawn = np.random.default_rng(0).integers(0, values, (variables, _TUPLES * (variables - 1)))
+    return np.concatenate([np.tile(np.arange(values), (variables, 1)), drawn], axis=1)
+
+
 @lru_cache(maxsize=4096)
 def _is_approximate(formula: Term) -> bool:
-    return any(part.op == "Integral" or part is INFINITY for part in subterms(formula))
+    return any(part.op in ("Integral", "Sup") or part is INFINITY for part in subterms(formula))
 
 
 def _conjunction(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:

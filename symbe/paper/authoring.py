@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from symbe.errors import InputError, suggestion
 from symbe.kernel.meaning import defined, unfolded
 from symbe.language.claims import Claim
-from symbe.language.operators import ARRAY, DECLARATIONS
+from symbe.language.operators import DECLARATIONS, FIELD, TRUTH
 from symbe.language.overloading import resolved
 from symbe.language.reading import Formula, Reader, as_list, read_names
 from symbe.language.sorts import SortError, Sorts
-from symbe.language.terms import TRUE, Term, call, either, equal, names_in, negation, variable
-from symbe.paper import chains, using
+from symbe.language.terms import ARROW, TRUE, Term, call, either, names_in, negation, substitute, variable
+from symbe.paper import arbitrary, chains, defining, using
 from symbe.paper.parts import (
     Chain,
     Condition,
@@ -86,6 +87,8 @@ class Result:
         self.hypotheses = [resolved(formula, Sorts.declared_by(formulas)) for formula in formulas]
         self.names = frozenset[str]().union(*[entry.names for entry in given])
         self.local: frozenset[str] = frozenset()  # the names that the proof defines or introduces
+        self.arbitrary: frozenset[str] = frozenset()  # the names that a `for_any` has had
+        self._blocks = count()
         self.introduced: dict[Condition, tuple[Term, ...]] = {}  # each with the cases that it stands in
         self.uses: list[Result] = []
         self.properties: list[Step] = []  # what is assumed of the introduced names
@@ -108,12 +111,12 @@ class Result:
 
     @property
     def sorts(self) -> Sorts:
-        return Sorts.declared_by(self.where)
+        return Sorts.declared_by([*self.where, *arbitrary.as_premises(self.cases)])
 
     def _check(self, reader: Reader, statement: Term, names: frozenset[str]) -> None:
         known = self.names | self.paper.constants.keys()
         with reader.pointing_at_errors():
-            Claim(statement, self.where, self.depends_on)
+            Claim(statement, (*self.where, *arbitrary.as_premises(self.cases)), self.depends_on)
             for name in sorted(names - known):
                 hint = suggestion(name, known) or " Name it in a condition, or use define or introduce."
                 raise SortError(f"{self.ref} has no variable {name}.{hint}", variable(name))
@@ -123,16 +126,22 @@ class Result:
     def read(self, formula: Formula, left: Term | None = None) -> Term:
         """A statement in this result's names. With `left`, the formula is a link that continues from it."""
         reader = Reader(self.names)
-        statement = resolved(reader.term(formula) if left is None else reader.link(left, formula), self.sorts)
+        with reader.pointing_at_errors():
+            statement = resolved(reader.term(formula) if left is None else reader.link(left, formula), self.sorts)
         self._check(reader, statement, statement.names)
         return statement
 
-    def value(self, formula: Formula, indices: Iterable[str] = ()) -> Term:
-        """A number or a vector in this result's names."""
-        reader = Reader(self.names)
-        term = resolved(reader.term(formula), self.sorts)
-        size = term if self.sorts.kind(term) not in ARRAY else call("norm", term)
-        self._check(reader, equal(size, size), term.names.difference(indices))
+    def value(self, formula: Formula, arguments: Sequence[Term] = (), vectors: Sequence[Term] = ()) -> Term:
+        """A term of any sort, in this result's names and in `arguments`. Those among `vectors` get an arrow."""
+        reader, sorts = Reader(self.names | names_in(arguments)), self.sorts
+        marked = {x.leaf: variable(ARROW + x.leaf) for x in vectors}
+        for name in sorted((names_in(arguments) - marked.keys()) & sorts.structured):
+            raise InputError(f"the index {name} is already declared as something else")
+        with reader.pointing_at_errors():
+            term = resolved(substitute(reader.term(formula), marked), sorts)
+            kind = sorts.sort_of(term)
+        formula = term if kind is TRUTH else call("independent", term, term) if kind is FIELD else call("finite", term)
+        self._check(reader, formula, term.names - names_in([*arguments, *marked.values()]))
         return term
 
     def add_step(self, statement: Term | None, link: Link) -> Step:
@@ -170,31 +179,31 @@ class Result:
         self.lines.append(chain)
         return chain
 
-    def _claim_names(self, names: Iterable[str]) -> None:
+    def claim_names(self, names: Iterable[str], declarations: Iterable[Term] = ()) -> None:
+        """New names, for the rest of the proof."""
         new = frozenset(names)
-        for name in sorted(new & (self.names | self.paper.constants.keys())):
-            raise InputError(f"{self.ref} already has a variable {name}")
+        if arbitrary.scopes_in(self.cases):
+            raise InputError("inside for_any a new name would change with the value: define a function before it")
+        self._require_new(new, self.arbitrary)
         self.names, self.local = self.names | new, self.local | new
+        self._declarations += declarations
 
-    def _definition(self, name: str, formula: Formula, free: bool, by: Reasons) -> Definition:
-        value = self.value(formula)
-        if read_names(name) != (name,) or self.sorts.is_vector(value):
-            raise InputError(f"a definition gives one name to a number, and {name!r} = {value} does not")
-        check = self.add_step(equal(value, value), step(None, by, printed=False, note=f"{name} is well defined"))
-        self._claim_names([name])
-        if self.sorts.is_random(value):
-            self._declarations.append(call("random", variable(name)))
-        definition = Definition(equal(variable(name), value), self.cases, check, free)
-        self.lines[-1] = definition
-        return definition
+    def _require_new(self, names: frozenset[str], taken: frozenset[str] = frozenset()) -> None:
+        for name in sorted(names & (self.names | taken | self.paper.constants.keys())):
+            raise InputError(f"{self.ref} already has a variable {name}")
 
-    def define(self, name: str, formula: Formula, by: Reasons = ()) -> Definition:
-        """A name for an expression. `by` helps to show that the expression is defined."""
-        return self._definition(name, formula, False, by)
+    def define(
+        self, name: str, formula: Formula, by: Reasons = (), over: Formula | Iterable[Formula] = ()
+    ) -> Definition:
+        """A name for a number, a vector, a matrix or an event; with arguments, as "f(x)", for a function.
+
+        `over` gives the arguments their sorts and conditions. `by` helps to show that the formula is defined.
+        """
+        return defining.define(self, name, formula, over, by, free=False)
 
     def choose(self, name: str, formula: Formula, by: Reasons = ()) -> Definition:
         """The paper's value of a free parameter. What is cited, assumed or pending must hold for any value."""
-        return self._definition(name, formula, True, by)
+        return defining.define(self, name, formula, (), by, free=True)
 
     def introduce(self, objects: Condition) -> None:
         """New names for objects that the language cannot construct. What the formulas say of them is assumed."""
@@ -202,11 +211,10 @@ class Result:
             raise InputError("introduce takes a condition(...), whose words say what the new names are")
         new = objects.names - self.names - self.paper.constants.keys()
         for declaration in objects.declarations:
-            if declaration.op not in ("random", "vector", "sequence") or not declaration.names <= new:
+            if declaration.op == "constant" or not declaration.names <= new:
                 raise InputError(f"introduce declares the sorts of new names, and {declaration} is something else")
-        self._claim_names(new)
+        self.claim_names(new, objects.declarations)
         self.introduced[objects] = self.cases
-        self._declarations += objects.declarations
         reasons: list[Reason] = [assumed(objects.words), *filter(None, [objects.repaired])]
         formulas = [self.read(formula) for formula in objects.formulas if formula.op not in DECLARATIONS]
         self.properties += [self.add_step(formula, step(None, reasons, printed=False)) for formula in formulas]
@@ -227,14 +235,37 @@ class Result:
         finally:
             self.cases = outer
 
-    def use(self, statement: Step, at: Mapping[str, Formula] | None = None, by: Reasons = ()) -> Use:
+    @contextmanager
+    def for_any(self, names: Formula, *conditions: Formula) -> Iterator[None]:
+        """Steps in the block are about arbitrary values that meet the conditions. After it they hold of all such.
+
+        `names` is as in "r", "integer(k)" or "vector(x, y)". The constant of a `<~` is the same for all values.
+        """
+        scope = arbitrary.read_scope(names)
+        marker, new = arbitrary.marker(scope, next(self._blocks)), names_in(scope.args)
+        self._require_new(new)
+        outer = self.cases
+        self.cases, self.names, self.arbitrary = (*outer, marker), self.names | new, self.arbitrary | new
+        try:
+            with ExitStack() as stack:
+                for formula in conditions:
+                    stack.enter_context(self.case(formula))
+                yield
+        finally:
+            self.cases, self.names = outer, self.names - new
+
+    def use(self, statement: Step | Chain, at: Mapping[str, Formula] | None = None, by: Reasons = ()) -> Use:
         """What another result states, with the values in `at`, such as {"eps": "2*x", "xi(i)": "-y(i)"}.
 
         Each of its hypotheses becomes a step here, proved from `by`. Those in words take the `assumed` in `by`.
+        An earlier line inside `for_any` is used in the same way.
         """
-        use = using.instantiate(self, statement, at or {}, as_list(by))
+        is_own = (
+            isinstance(statement, Step | Chain) and statement in self.lines and arbitrary.scopes_in(statement.cases)
+        )
+        use = (using.specialize if is_own else using.instantiate)(self, statement, at or {}, as_list(by))
         self.lines.append(use)
-        self.uses.append(statement.result)
+        self.uses += [] if is_own else [use.result]
         return use
 
     def states(

@@ -31,23 +31,25 @@ def build(result: Result, head: Term, links: Sequence[Link | Repair], ref: str) 
     if not repaired:
         raise InputError("a chain needs at least one link")
     try:
-        statement = _between_ends(head, repaired)
+        statement = _between_ends(result, head, repaired)
     except Refused as refusal:
         raise InputError(str(refusal)) from None
     statement_as_printed = TRUE  # if the printed links change direction, they say nothing of the ends
     with suppress(Refused):
-        statement_as_printed = _between_ends(head, as_printed)
+        statement_as_printed = _between_ends(result, head, as_printed)
     return Chain(statement, result.cases, tuple(repaired), tuple(as_printed), statement_as_printed)
 
 
 def _relation(link: Step) -> Term:
-    if link.statement is None or link.statement.op not in RELATIONS:
+    if link.statement is None or link.statement.op.removesuffix("@") not in RELATIONS:
         raise InputError("a link of a chain is one relation")
     return link.statement
 
 
-def _between_ends(head: Term, links: Sequence[Step]) -> Term:
-    return call(transitive([_relation(link).op for link in links]), head, _relation(links[-1]).args[1])
+def _between_ends(result: Result, head: Term, links: Sequence[Step]) -> Term:
+    """Equality of vectors and the Loewner order are transitive as their namesakes are."""
+    relation = transitive([_relation(link).op.removesuffix("@") for link in links])
+    return result.read(call(relation, head, _relation(links[-1]).args[1]))
 
 
 def _added(result: Result, left: Term, links: Iterable[Link], ref: str) -> list[Step]:

@@ -8,19 +8,20 @@ from dataclasses import dataclass, replace
 
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
+from symbe.language.sorts import Sorts
 from symbe.language.terms import (
     FALSE,
     Term,
-    all_of,
     call,
     equal,
     fresh_name,
-    implies,
     names_in,
     number,
+    renamed_apart,
     substitute,
     variable,
 )
+from symbe.paper import arbitrary
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Condition, Definition, Line, Step, Use
 from symbe.search.decide import Plan, consistency, contradiction_only, faults_only, in_doubt, proof_only
@@ -109,6 +110,8 @@ class Checker:
         for definition, value in self._choices.items():
             if line in (definition, definition.check):
                 return equal(variable(definition.name) if line is definition else value, value)
+        if self.as_printed and isinstance(line, Use) and isinstance(line.source, Chain):
+            return self.filled(substitute(line.source.statement_as_printed, line.values))
         return self.filled(line.statement_as_printed if self.as_printed and isinstance(line, Chain) else line.statement)
 
     def supports(self, line: Line) -> Sequence[Step]:
@@ -116,7 +119,7 @@ class Checker:
         if isinstance(line, Chain):
             return line.links_as_printed if self.as_printed else line.links
         if isinstance(line, Use):
-            return (line.source, *line.owed)
+            return (*self.supports(line.source), *line.owed)
         return (line.check,) if isinstance(line, Definition) else (line,)
 
     def premise(self, line: Line, result: Result, hoping: bool = False) -> Premise:
@@ -126,20 +129,25 @@ class Checker:
         return Premise(self.statement(line), line.cases, depends_on, proved)
 
     def claim(self, result: Result, statement: Term, cases: tuple[Term, ...], premises: Iterable[Premise]) -> Claim:
-        """A `<~` premise gets a constant of its own, and one from another case becomes an implication."""
-        where = [*map(self.filled, (*result.where, *cases))]
+        """A `<~` premise gets a constant of its own. One from another case becomes an implication, or a `forall`."""
+        where = [*map(self.filled, (*result.where, *arbitrary.as_premises(cases)))]
         trusted: list[Term] = []
-        taken = set(result.names)
+        taken = {*result.names, *result.arbitrary}
         for premise in premises:
-            formula = premise.statement
+            formula, outside = premise.statement, arbitrary.foreign(premise.cases, cases)
             if formula.op in ("<~", ">~"):
+                if not names_in(arbitrary.scopes_in(outside)).isdisjoint(premise.depends_on):
+                    continue  # it has another constant at each value
                 constant = variable(fresh_name("K", taken))
                 taken |= constant.names
                 smaller, larger = formula.args if formula.op == "<~" else formula.args[::-1]
                 where.append(call("constant", constant, *map(variable, premise.depends_on)))
                 formula = smaller <= constant * larger
-            supposed = all_of(self.filled(case) for case in premise.cases if case not in cases)
-            (where if premise.proved and not supposed.args else trusted).append(implies(supposed, formula))
+            formula, is_finite = arbitrary.seen_from_outside(formula, list(map(self.filled, outside)), result.sorts)
+            (where if premise.proved and is_finite else trusted).append(formula)
+        sorts = Sorts.declared_by(where)
+        declared = sorts.structured.union(sorts.constants, *sorts.constants.values())
+        [statement], where, trusted = ([renamed_apart(x, declared) for x in xs] for xs in ([statement], where, trusted))
         return Claim(statement, tuple(where), result.depends_on, tuple(trusted), finite_moments=False)
 
     def _claim_from(self, step: Step, lines: Sequence[Line]) -> Claim:
@@ -222,8 +230,10 @@ def touches_words(result: Result, claim: Claim) -> bool:
 def is_opaque(result: Result, claim: Claim) -> bool:
     """Whether the statement has a quantity that words define, so that a witness shows only that it does not follow."""
     names, defined = claim.statement.names, {line.name for line in result.definitions}
-    for equation in reversed([premise for premise in claim.premises if premise.op == "=="]):
+    for equation in reversed([premise for premise in claim.premises if premise.op in ("==", "==@")]):
         if equation.args[0].op == "name" and equation.args[0].leaf in names:
             names |= equation.names
+    for line in reversed(result.definitions):
+        names |= line.statement.names if line.name in names else frozenset()
     worded = [(entry.names & claim.sorts.structured).union(entry.about) for entry in _worded(result)]
     return not names.isdisjoint(result.local.union(*worded) - defined)

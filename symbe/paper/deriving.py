@@ -22,6 +22,7 @@ from symbe.paper.authoring import Result
 from symbe.paper.checking import FAULTY, Checker, Premise
 from symbe.paper.elimination import Elimination
 from symbe.paper.parts import Chain, Line, Step, Use
+from symbe.paper.values import at_values
 from symbe.search.budget import Budget
 from symbe.search.decide import truth_only
 from symbe.search.outcome import Verdict
@@ -81,7 +82,7 @@ class ResultDeriver:
 
     def spelt_out(self, term: Term, choices: Mapping[str, Term] | None = None) -> Term:
         """With a value for each name that the proof defines or chooses."""
-        for line in reversed(self.result.definitions):
+        for line in reversed([line for line in self.result.definitions if line.is_number]):
             term = substitute(term, {line.name: (choices or {}).get(line.name, self._checker.statement(line).args[1])})
         return term
 
@@ -89,9 +90,10 @@ class ResultDeriver:
         if isinstance(line, Use):
             for owed in line.owed:
                 self._require_standing(owed)
-            within = self._deriver.within(line.source.result)
+            within = self._deriver.within(line.result)
             source = within.derived(line.source)
-            statement = self._checker.filled(substitute(within.spelt_out(source.statement), line.values))
+            general = source.statement if within is self else within.spelt_out(source.statement)
+            statement = self._checker.filled(at_values(general, line.values))
             return Derived(statement, source.changed or self._is_reset(line))
         statement = self._checker.statement(line)
         if statement.op in (*UPWARDS, *DOWNWARDS) and not (isinstance(line, Step) and line.trust):

@@ -111,25 +111,27 @@ class Chain:
 
 @dataclass(eq=False)
 class Definition:
-    """`name == value`. `check` is the step that shows the value to be defined."""
+    """`name == value`, or that at all its arguments. `check` is the step that shows the value to be defined."""
 
+    name: str
     statement: Term
     cases: tuple[Term, ...]
     check: Step
     free: bool  # a free choice, which `best` may make differently
 
     @property
-    def name(self) -> str:
-        return self.statement.args[0].leaf
+    def is_number(self) -> bool:
+        return self.statement.op == "==" and self.statement.args[0].op == "name"
 
 
 @dataclass(eq=False)
 class Use:
-    """Another result's statement at particular values. `owed` are the steps that show its hypotheses."""
+    """A result's statement, or a line inside `for_any`, at particular values. `owed` show its hypotheses."""
 
     statement: Term
     cases: tuple[Term, ...]
-    source: Step
+    result: Result  # of the source
+    source: Step | Chain
     values: Mapping[str, Term | Indexed]
     owed: tuple[Step, ...]
     depends_on: tuple[str, ...]

@@ -18,6 +18,7 @@ from symbe.search.attempts import first, unique
 from symbe.search.differences import mean_values
 from symbe.search.isolating import boundaries, turning_points
 from symbe.search.moments.goals import compare_atoms
+from symbe.search.objects import goals as objects
 from symbe.search.rearranging import factors_of, joined, powers_of, simplified, tidy
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 from symbe.search.scales import Scale
@@ -38,7 +39,7 @@ def find_constant(claim: Claim, prover: Prover) -> Found | None:
     smaller, larger = unfolded(claim.statement).args
     if not bigs_in(smaller <= larger):
         compare_atoms(prover, smaller <= larger)
-    for found in filter(None, Bound(claim, prover, smaller, larger).attempts()):
+    for found in filter(None, objects.bounds(prover, smaller, larger, lambda *at: Bound(claim, *at).attempts())):
         with prover.budget.analysing():
             if fact := prover.prove_with(conclusion(claim, found[0]), found[1]):
                 return found[0], fact

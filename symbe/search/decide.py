@@ -19,6 +19,7 @@ from symbe.search.constants import find_constant
 from symbe.search.models import Point, Space, shapes
 from symbe.search.moments.lifting import AVERAGES, linear_form
 from symbe.search.narration import narrate
+from symbe.search.objects.models import with_functions
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.paths import find_path
 from symbe.search.prover import Prover
@@ -47,6 +48,7 @@ class Search:
     @cached_property
     def prover(self) -> Prover:
         prover = Prover(Context.of(self.claim), self.budget, self._dominating_factor())
+        prover.aims = (self.statement,)
         prover.settle()
         return prover
 
@@ -75,6 +77,7 @@ class Search:
     def _finder(self) -> Finder | None:
         return Finder(self.claim, self.budget) if has_tables(self.claim) else None
 
+    @with_functions
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
         found = self._finder and self._finder.point(finding, solve)
         return found or (self._plain_point(finding, solve) if solve or not self._finder else None)
@@ -166,6 +169,7 @@ class Search:
         definedness = self._definedness() if found else None
         return certify_proof(self.claim, [definedness, found[1]], found[0]) if definedness and found else None
 
+    @with_functions
     def _path(self) -> Certificate | None:
         spaces = [space for space, _ in self._faults(Finding.REFUTED)] if self.claim.is_order else []
         return first(map(find_path, spaces))

@@ -13,6 +13,7 @@ from symbe.language.claims import Claim
 from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
 from symbe.search.tables import described_tables, tables_in_words
+from symbe.search.objects.showing import shown
 
 
 class Verdict(StrEnum):
@@ -91,7 +92,7 @@ class Outcome:
             return Outcome(
                 Verdict.ERROR, "the assumptions contradict each other", derivation=_lines(certificate.facts[0])
             )
-        witness = described(claim, certificate.witness)
+        witness = shown(certificate, certificate.witness, described)
         if finding is Finding.UNDEFINED:
             return Outcome(Verdict.ERROR, f"the claim is undefined {witness_text(witness)}", witness)
         if finding is Finding.REFUTED:

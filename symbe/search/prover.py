@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from symbe.kernel import asymptotics, facts, lemmas, oracles, quantifiers
 from symbe.kernel.facts import Fact
@@ -31,7 +31,8 @@ from symbe.search.budget import Budget
 from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
 from symbe.search.moments import goals as moments
-from symbe.search.objects import instances
+from symbe.search.objects import goals as objects
+from symbe.search.objects import instances, suprema
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
 from symbe.search.sums import goals, ranges
@@ -183,6 +184,8 @@ class Prover(Leaves):
         return condition and facts.modus_ponens(implication, condition)
 
     def _finite(self, term: Term) -> Fact | None:
+        if term.op == "Sup":
+            return self._once(call("finite", term), lambda: suprema.finite(self, term))
         if term.op in AVERAGES:
             return moments.finite(self, term)
         return self._by_sums(call("finite", term)) if is_explicit(term) else None
@@ -210,6 +213,7 @@ class Prover(Leaves):
             yield self._by_sums(goal) if goals.bigs_in(goal) else None
         yield from self.by_oracles(goal, self.bearing_on(goal))
         yield moments.prove(self, goal)
+        yield self._once(goal, lambda: objects.prove(self, goal))
         if self.budget.thorough and not self.depth:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):
@@ -262,6 +266,16 @@ class Prover(Leaves):
         self._open |= {goal}
         try:
             return goals.prove(self, goal)
+        finally:
+            self._open -= {goal}
+
+    def _once(self, goal: Term, prove: Callable[[], Fact | None]) -> Fact | None:
+        """Unless this very goal is already being taken apart."""
+        if goal in self._open:
+            return None
+        self._open |= {goal}
+        try:
+            return prove()
         finally:
             self._open -= {goal}
 

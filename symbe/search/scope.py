@@ -48,6 +48,8 @@ class Scope:
         self._waiting: list[Fact] = []  # implications whose condition is not yet shown
         self._instances: set[tuple[object, ...]] = set()
         self.invented: frozenset[Term] = frozenset()  # terms that only an instance of a premise brought in
+        self.aims: tuple[Term, ...] = ()  # what the whole proof is to show
+        self.is_unfolded = self.is_stretched = False  # whether definitions, and far-fetched instances, are in use
         self._failed: set[tuple[object, ...]] = set()
         self._at_once: dict[Term, Fact | None] = {}
         self._open: frozenset[Term] = frozenset()  # the goals that are being taken apart
@@ -57,12 +59,17 @@ class Scope:
         for formula in context.hypotheses:
             self.learn(facts.hypothesis(context, formula))
 
+    def branch(self) -> Self:
+        """A scope with the same facts, which keeps what it learns to itself."""
+        other = copy(self)
+        other._known, other._premises, other._instances = dict(self._known), list(self._premises), set(self._instances)
+        other._at_once = {goal: fact for goal, fact in self._at_once.items() if fact}
+        other._waiting, other._failed, other._open = [], set(), frozenset()
+        return other
+
     def inner(self, condition: Term, *fresh: Term) -> Self:
         """A scope that assumes a condition, which may bring fresh names."""
-        inner = copy(self)
-        inner._known, inner._premises, inner._instances = dict(self._known), list(self._premises), set(self._instances)
-        inner._at_once = {goal: fact for goal, fact in self._at_once.items() if fact}
-        inner._waiting, inner._failed, inner._open = [], set(), frozenset()
+        inner = self.branch()
         inner._taken, inner._scopes = self._taken | names_in(fresh), self._scopes + 1
         inner.learn(facts.assume(self.context, condition))
         return inner
@@ -99,6 +106,13 @@ class Scope:
 
     def known(self) -> list[Fact]:
         return list(self._known.values())
+
+    def quantified(self) -> list[Fact]:
+        return [fact for formula, fact in self._known.items() if formula.op in ("forall", "every")]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self._taken
 
     @property
     def premises(self) -> Sequence[Term]:

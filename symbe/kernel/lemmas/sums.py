@@ -61,6 +61,7 @@ SUMS = (
         ("integer(a, b, c)", "a <= c <= b", "0 < f(c)", _each("0 <= f(i)")),
         _INDUCTION,
     ),
+    Lemma("a single term", f"f(c) <= {_SUM}", ("integer(a, b, c)", "a <= c <= b", _each("0 <= f(i)")), _INDUCTION),
     Lemma("positive factors", f"0 < {_PRODUCT}", (_RANGE, _each("0 < f(i)")), _INDUCTION),
     Lemma("nonnegative factors", f"0 <= {_PRODUCT}", (_each("0 <= f(i)"),), _INDUCTION),
     Lemma(

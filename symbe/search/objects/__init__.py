@@ -1,5 +1,9 @@
 """Functions, suprema and definitions, known by their stated properties.
 
-matching    the values at which a universal premise speaks of given terms
-instances   learns those instances; `spelling` makes equal terms the same term
+goals         what the prover calls
+instances     learns the instances of universal premises: by `matching` their terms, or at special `places`
+spelling      makes equal terms the same term
+definitions   unfolds a name or a function, and ties the values of a function at equal arguments
+suprema       the least bound, and finiteness; `bounds` guesses a bound that is free of a variable
+models        witnesses, with a formula from the `menu` for each function
 """

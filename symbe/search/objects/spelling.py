@@ -50,8 +50,8 @@ def carried(prover: Prover, fact: Fact, old: Term, new: Term) -> Fact | None:
     """The fact with one part replaced, if that is shown equal."""
     template = template_of(fact.formula, old)
     law = None if template is None else attempt(equality.congruence, prover.context, template, HOLE.leaf, old, new)
-    implication = prover.applied(law)
-    return implication and facts.modus_ponens(implication, fact)
+    law = prover.applied(law)
+    return law and facts.modus_ponens(facts.part(law, law.formula.args[0]), fact)
 
 
 def respelt(prover: Prover, fact: Fact, old: Term, new: Term) -> Fact:

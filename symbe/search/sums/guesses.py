@@ -19,7 +19,9 @@ def has_big(term: Term) -> bool:
 
 def is_explicit(big: Term) -> bool:
     """Whether its terms are formulas in plain numbers."""
-    return big.op in BIG_OPERATORS and not any(part.op in ("at", "E", "norm", "dot") for part in subterms(big))
+    return big.op in BIG_OPERATORS and not any(
+        part.op in ("at", "apply", "Sup", "E", "norm", "dot") for part in subterms(big)
+    )
 
 
 def leading(term: Term) -> Term:
