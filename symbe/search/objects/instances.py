@@ -17,7 +17,7 @@ from symbe.search.objects.definitions import learn_equal_values
 from symbe.search.objects.matching import APPLIED, Matcher, Pattern, Values, is_strong, keys_in, pattern_of
 from symbe.search.objects.places import places, turns
 from symbe.search.objects.spelling import canonical, respelt
-from symbe.search.relevance import related
+from symbe.search.relevance import atoms, related
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -105,7 +105,8 @@ def _at_places(pattern: Pattern, values: Values, sorts: Sorts) -> Iterator[Value
     for name in missing if len(missing) == 1 else ():
         condition, body = (substitute(part, values) for part in (both(*pattern.conditions), pattern.body))
         is_argument = any(key.op in APPLIED and name in key.names for key in pattern.keys)
-        found = turns(variable(name), body) if is_argument and values else places(variable(name), condition, body)
+        is_bound = not values and any(atom.op == "Sup" for atom in atoms(body))
+        found = turns(variable(name), body) if is_argument and not is_bound else places(variable(name), condition, body)
         yield from ({**values, name: value} for value in found if pattern.admits(name, value, sorts))
 
 
