@@ -12,8 +12,8 @@ from symbe.kernel.witness import INDEX, Recurrence, Witness
 from symbe.language.claims import Claim
 from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
-from symbe.search.tables import described_tables, tables_in_words
 from symbe.search.objects.showing import shown
+from symbe.search.tables import described_tables, tables_in_words
 
 
 class Verdict(StrEnum):
