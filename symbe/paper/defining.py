@@ -54,7 +54,7 @@ def define(
     name, arguments = head.leaf, _Arguments(result, head, over)
     value = result.value(formula, head.args, arguments.vectors)
     kind = result.sorts.kind(value)
-    if kind is FIELD or value.op in ("<~", ">~"):
+    if kind is FIELD:
         raise InputError(f"a definition names a number, a vector, a matrix or an event, and {value} is none")
     if free and (head.args or kind is not REAL):
         raise InputError(f"a free choice gives one name to a number, and {key} = {value} does not")
