@@ -79,8 +79,10 @@ class Search:
 
     @with_functions
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
-        found = self._finder and self._finder.point(finding, solve)
-        return found or (self._plain_point(finding, solve) if solve or not self._finder else None)
+        if not self._finder:
+            return self._plain_point(finding, solve)
+        found = self._finder.point(finding, solve) or (self._finder.path(solve) if finding is Finding.REFUTED else None)
+        return found or (self._plain_point(finding, solve) if solve else None)
 
     def _plain_point(self, finding: Finding, solve: bool) -> Certificate | None:
         """From samples, and then if `solve`, from z3's models and from closer searches."""

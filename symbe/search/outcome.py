@@ -13,6 +13,7 @@ from symbe.language.claims import Claim
 from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
 from symbe.search.objects.showing import shown
+from symbe.search.rearranging import tidy
 from symbe.search.tables import described_tables, tables_in_words
 
 
@@ -138,7 +139,7 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
     shape, sorts = witness.shape, claim.sorts
 
     def text(term: Term) -> str:
-        value = substitute(term, witness.values)
+        value = tidy(substitute(term, witness.values)) if term.args else substitute(term, witness.values)
         return to_text(value if value.rational is None else number(value.rational))
 
     scalars = {name: text(variable(name)) for name in sorted(claim.names - sorts.structured)}
@@ -147,7 +148,6 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
     if sorts.structured:
         result |= described_tables(shape, text)
         result["values"] |= {f"{name}(k)": to_text(_in_one_formula(x)) for name, x in witness.sequences.items()}
-        result["values"] = dict(sorted(result["values"].items()))
     return result
 
 

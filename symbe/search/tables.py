@@ -7,8 +7,11 @@ from collections.abc import Callable
 from itertools import product as tuples
 from typing import Any
 
-from symbe.kernel.witness import Coin, Shape
-from symbe.language.terms import Term, product
+from symbe.kernel.witness import INDEX, Coin, Shape
+from symbe.kernel.witness.indices import Position
+from symbe.kernel.witness.layout import PLACE
+from symbe.language.terms import Term, product, substitute
+from symbe.language.text import to_text
 
 _MAX_LISTED = 9  # outcomes
 
@@ -46,7 +49,17 @@ def described_tables(shape: Shape, text: Callable[[Term], str]) -> dict[str, Any
         result["coins"] = {letters[source]: list(map(text, shape.chances(source))) for source in shape.sources}
     elif sorts.random:
         result["probabilities"] = [text(product(shape.chances(c.source)[fall[c]] for c in coins)) for fall in falls]
-    values = {_label(shape, name, k): value(name, k) for name in names for k in range(len(shape.tables(name)))}
+    values: dict[str, Any] = {}
+    for name in names:
+        definition, last = shape.defined.get(name), len(shape.tables(name)) - 1
+        if definition is None or name in sorts.sequences:
+            values |= {_label(shape, name, k): value(name, k) for k in range(last + 1)}
+        if name in shape.scales:
+            label = _label(shape, name, last)
+            values[label] = {"scale": text(substitute(shape.scales[name], {PLACE.leaf: INDEX})), "times": values[label]}
+        if definition:
+            label = f"{name}(k >= {definition.start})" if name in sorts.sequences else name
+            values[label] = to_text(definition.at(Position.of(INDEX)))
     return result | {"values": values}
 
 
@@ -63,6 +76,8 @@ def _label(shape: Shape, name: str, table: int) -> str:
     last, index = len(shape.tables(name)) - 1, shape.first + table
     if name not in shape.sorts.sequences:
         return name
+    if name in shape.defined:
+        return f"{name}(k < {shape.defined[name].start})"
     if 0 < table < last:
         return f"{name}({index})"
     return f"{name}(k {'>=' if table else '<='} {index})" if last else f"{name}(k)"
@@ -73,6 +88,8 @@ def _shown(value: Any) -> str:
         return value
     if isinstance(value, list):
         return f"[{', '.join(map(_shown, value))}]"
+    if "scale" in value:
+        return f"{value['scale']} times {_shown(value['times'])}"
     if "knows" in value:
         return f"all up to {' and '.join(value['knows'])}" if value["knows"] else "trivial"
     return f"{_shown(value['table'])} by {' and '.join(value['reads'])}"

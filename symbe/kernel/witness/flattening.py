@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from math import ceil, floor
 
 from symbe.kernel.box import box_of
 from symbe.kernel.facts import require
 from symbe.kernel.meaning import defined, is_finite_range
 from symbe.kernel.witness.arrays import MATRIX_OPERATORS, Array, inner, length, matrix_operator, operator_norm
-from symbe.kernel.witness.indices import ORIGIN, Open, Position
+from symbe.kernel.witness.definitions import is_adapted, is_well_founded, says_only, sources_of
+from symbe.kernel.witness.indices import ORIGIN, Open, Position, as_cases
 from symbe.kernel.witness.laws import Laws, Outcome, Toss, weighted
-from symbe.kernel.witness.layout import Layout
+from symbe.kernel.witness.layout import PLACE, Layout
 from symbe.kernel.witness.orlicz import closed_form
 from symbe.language.operators import FIELD, MATRIX, OF_LAWS, VECTOR
 from symbe.language.sorts import Sorts
@@ -29,6 +31,7 @@ from symbe.language.terms import (
     fresh_name,
     implies,
     instance,
+    names_in,
     number,
     product,
     substitute,
@@ -43,9 +46,12 @@ _MAX_CASES = 24  # that are open at once
 
 def flattened(layout: Layout, formula: Term) -> Term:
     """That the formula holds almost surely."""
-    require(layout.is_sound, "this is no layout")
+    require(layout.is_sound and all(is_well_founded(layout, name) for name in layout.defined), "this is no layout")
+    defined = {name: x._replace(body=prepared(layout, x.body)) for name, x in layout.defined.items()}
+    layout = replace(layout, defined=defined)
     formula = prepared(layout, formula)
     taken = layout.sorts.structured.union(*[formula.names] * any(map(layout.changes, formula.names)))
+    taken = taken.union(names_in(layout.scales.values()), *[x.names for x in defined.values()])
     return all_of([Flattening(layout, (), taken).by_cases(call("surely", formula), {})])
 
 
@@ -120,12 +126,43 @@ class Flattening(Laws):
     def _is_tabled(self, term: Term) -> bool:
         return term.op == "name" or (term.op == "at" and term.leaf not in self.layout.varying)
 
+    def _is_defined(self, term: Term) -> bool:
+        definition = self.layout.defined.get(term.leaf) if term.op in ("name", "at") else None
+        if definition is None or not term.args:
+            return definition is not None
+        return self.in_order(ORIGIN.shifted(definition.start), self.position(term.args[0]))
+
+    def _unrolled(self, term: Term) -> Term:
+        """A recursion is followed back only from a small index."""
+        place = self.position(term.args[0]) if term.args else None
+        definition = self.layout.defined[term.leaf]
+        if place and term.leaf in sources_of(self.layout, term.leaf):
+            require(place.base is ZERO and place.offset < definition.start + _MAX_LISTED, "a recursion is too long")
+        return prepared(self.layout, definition.at(place))
+
+    def _holds_by_definition(self, formula: Term) -> bool:
+        layout = self.layout
+        if (
+            formula.op == "measurable"
+            and formula.args[1].op == "at"
+            and formula.args[1].leaf in self._sorts.filtrations
+        ):
+            return not formula.names.isdisjoint(layout.defined) and is_adapted(layout, *formula.args[:2])
+        terms = (
+            [x for x in subterms(formula) if x.op in ("name", "at") and x.leaf in layout.defined]
+            if formula.op == "=="
+            else []
+        )
+        return any(says_only(formula, x, layout.defined[x.leaf]) and self._is_defined(x) for x in terms)
+
     def tosses(self, term: Term) -> Sequence[Toss]:
         if term not in self._tosses:
             self._tosses[term] = self._read(term) if self.layout.outcomes > 1 and self._sorts.is_random(term) else ()
         return self._tosses[term]
 
     def _read(self, term: Term) -> Sequence[Toss]:
+        if self._is_defined(term):
+            return self.tosses(self._unrolled(term))
         if self._is_tabled(term):
             coins = self.layout.tables(term.leaf)[self._table(term)]
             return [Toss(c.source, (self.position(term.args[0]) if c.moves else ORIGIN).shifted(c.copy)) for c in coins]
@@ -161,11 +198,10 @@ class Flattening(Laws):
             return [term]
         if op == "name" and term.leaf.startswith(ARROW):
             return list(map(variable, self._bound_coordinates(term.leaf)))
+        if self._is_defined(term):
+            return self.value(self._unrolled(term), outcome)
         if self._is_tabled(term):
-            row = 0
-            for toss in self.tosses(term):
-                row = row * self.layout.outcomes + self.face(toss, outcome)
-            return self.layout.coordinates(term.leaf, row, self._table(term))
+            return self._entry(term, outcome)
         if op in BINDERS:
             return self._bound(self._renamed(term), outcome)
         if op in OF_LAWS:
@@ -193,6 +229,16 @@ class Flattening(Laws):
         rows = [term.with_args(part[k % len(part)] for part in parts) for k in range(width)]
         return [all_of(rows)] if op == "finite" else rows
 
+    def _entry(self, term: Term, outcome: Outcome) -> Array:
+        layout, table, row = self.layout, self._table(term), 0
+        for toss in self.tosses(term):
+            row = row * layout.outcomes + self.face(toss, outcome)
+        entry = layout.coordinates(term.leaf, row, table)
+        if term.leaf not in layout.scales or table + 1 < len(layout.tables(term.leaf)):
+            return entry
+        scale = substitute(layout.scales[term.leaf], {PLACE.leaf: self.position(term.args[0]).term})
+        return [scale * x for x in entry]
+
     def _simpler(self, term: Term, outcome: Outcome) -> Array:
         """Forms that need no root."""
         if term.op not in ("==", "pow") or term.args[0].op != "norm":
@@ -212,7 +258,9 @@ class Flattening(Laws):
     def _surely(self, formula: Term) -> Term:
         """Taken inwards first, since a `forall` may read endlessly many coins. Its null sets add up."""
         op, args, is_random = formula.op, formula.args, self._sorts.is_random
-        if not is_random(formula):
+        if self.layout.defined and self._holds_by_definition(formula):
+            return TRUE
+        if not is_random(formula) and not (self.layout.defined and op == "and"):
             return all_of(self.value(formula, {}))
         if op == "not" and args[0].op == "not":
             return self._surely(args[0].args[0])
@@ -233,9 +281,10 @@ class Flattening(Laws):
         if op == "forall":
             condition, body = binder.args[0].args
             is_plain = condition.names.isdisjoint(self._sorts.structured)
-            inside = self._inside(name, call("integer", variable(name)), *[condition] * is_plain)
+            inside = self._inside(name, call("integer", variable(name)), *as_cases(condition) * is_plain)
             with _whatever(name):
                 (condition,) = self._inside(name).value(condition, outcome)
+            body = body if self._sorts.is_random(body) else call("surely", body)
             return [forall(name, condition, inside.by_cases(body, outcome))]
         with _whatever(name):
             bodies = self._inside(name).value(binder.args[0], outcome)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbe.kernel.box import box_of
 from symbe.language.sorts import Sorts
-from symbe.language.terms import INFINITY, ZERO, Term, number, total
+from symbe.language.terms import INFINITY, ZERO, Term, conjuncts, number, total
 
 
 class Position(NamedTuple):
@@ -43,6 +43,23 @@ class Open(Exception):
         self.cases = case, opposite
 
 
+def _comparison(a: Position, b: Position) -> tuple[Term, Term]:
+    """`a <= b` and its opposite, as bounds on a gap that has one form whichever way round it is asked."""
+    if b.base is ZERO or (a.base is not ZERO and str(a.base) < str(b.base)):
+        gap, bound = total([a.base, *[-b.base] * (b.base is not ZERO)]), number(b.offset - a.offset)
+        return gap <= bound, bound < gap
+    gap, bound = total([b.base, *[-a.base] * (a.base is not ZERO)]), number(a.offset - b.offset)
+    return bound <= gap, gap < bound
+
+
+def as_cases(condition: Term) -> list[Term]:
+    """What a condition says of the order of indices."""
+    bounds = [
+        (x.op, Position.of(x.args[0]), Position.of(x.args[1])) for x in conjuncts(condition) if x.op in ("<=", "<")
+    ]
+    return [_comparison(a, b)[0] if op == "<=" else _comparison(b, a)[1] for op, a, b in bounds]
+
+
 def at_most(a: Position, b: Position, cases: tuple[Term, ...]) -> bool:
     if a.base is -INFINITY or b.base is INFINITY:
         return True
@@ -50,12 +67,7 @@ def at_most(a: Position, b: Position, cases: tuple[Term, ...]) -> bool:
         return False
     if a.base is b.base:
         return a.offset <= b.offset
-    if b.base is ZERO or (a.base is not ZERO and str(a.base) < str(b.base)):  # each gap has one form
-        gap, bound = total([a.base, *[-b.base] * (b.base is not ZERO)]), number(b.offset - a.offset)
-        case, opposite = gap <= bound, bound < gap
-    else:
-        gap, bound = total([b.base, *[-a.base] * (a.base is not ZERO)]), number(a.offset - b.offset)
-        case, opposite = bound <= gap, gap < bound
+    case, opposite = _comparison(a, b)
     answer = False if opposite in cases else box_of(cases, Sorts()).decide(case)
     if answer is None:
         raise Open(case, opposite)

@@ -156,7 +156,7 @@ class Laws(ABC):
         lo, hi = map(self.position, terms.args[1:])
         if self._is_short(terms):
             return [instance(terms, lo.shifted(k).term) for k in range(int(hi.offset - lo.offset) + 1)]
-        self._require_stationary(terms)
+        require(self._is_stationary(terms), "a witness cannot evaluate so many different terms")
         count = max(len(self.layout.tables(name)) for name in terms.args[0].names | {terms.leaf})
         places = [ORIGIN.shifted(self.layout.first + k) for k in range(-1, count + 1)]
         places += [lo, lo.shifted(1)] * (lo.base is not -INFINITY) + [hi, hi.shifted(-1)] * (hi.base is not INFINITY)
@@ -171,20 +171,31 @@ class Laws(ABC):
         lo, hi = (limit.rational for limit in terms.args[1:])
         return lo is not None and hi is not None and lo <= hi < lo + 8
 
-    def _require_stationary(self, terms: Term) -> None:
-        """The index only picks terms from tables, and either no coin moves or each term reads its own coins alone."""
-        index, layout = variable(terms.leaf), self.layout
-        own = [x for x in subterms(terms.args[0]) if x.op == "at" and x.args[0] is index]
-        rest = [x for x in subterms(terms.args[0], stop=own) if x not in own]
-        require(
-            not any(x is index or x.op in (*BINDERS, "given") for x in rest)
-            and all(x.leaf not in layout.varying | layout.sorts.filtrations for x in own),
-            "a witness cannot evaluate so many different terms",
-        )
+    def _split(self, terms: Term) -> tuple[list[Term], list[Term]]:
+        """The terms of sequences at the index of a `Terms`, and the other parts of its body."""
+        parts = list(subterms(terms.args[0]))
+        is_plain = not any(x.op in (*BINDERS, "given") or x.leaf in self.layout.defined for x in parts)
+        require(is_plain and terms.names.isdisjoint(self.layout.sorts.filtrations), "a witness cannot list these terms")
+        own = [x for x in parts if x.op == "at" and x.args[0] is variable(terms.leaf)]
+        return own, [x for x in subterms(terms.args[0], stop=own) if x not in own]
+
+    def _own_sources(self, terms: Term) -> set[int]:
+        """Each term reads the coins of these sources at its own index, and no others. If empty, no coin moves."""
+        (own, rest), layout = self._split(terms), self.layout
         coins = [coin for x in own for table in layout.tables(x.leaf) for coin in table]
+        if not any(coin.moves for coin in coins):
+            require(not any(layout.moves(x.leaf) for x in rest if terms.leaf in x.names), "these terms are dependent")
+            return set()
         is_local = all(coin == Coin(coin.source, 0, True) for coin in coins)
-        is_local = is_local and not any(x.leaf in layout.sorts.random for x in rest)
-        require(is_local or not any(coin.moves for coin in coins), "a witness cannot evaluate so many dependent terms")
+        require(is_local and not any(x.leaf in layout.sorts.random for x in rest), "these terms are dependent")
+        return {coin.source for coin in coins}
+
+    def _is_stationary(self, terms: Term) -> bool:
+        """The index only picks terms from tables, and they read their own coins alone, or the same coins."""
+        own, rest = self._split(terms)
+        self._own_sources(terms)
+        formulas = self.layout.varying.union(self.layout.scales)
+        return variable(terms.leaf) not in rest and formulas.isdisjoint(x.leaf for x in own)
 
     def _extents(self, field: Term) -> list[Extent]:
         """Empty if finitely many terms generate it."""
@@ -195,10 +206,7 @@ class Laws(ABC):
             return [Extent(coin.source, start, (now if coin.moves else ORIGIN).shifted(coin.copy)) for coin in coins]
         if field.op != "Terms" or self._is_short(field):
             return []
-        self._require_stationary(field)
-        names = [x.leaf for x in subterms(field.args[0]) if x.op == "at" and field.leaf in x.names]
-        sources = {coin.source for name in names for table in layout.tables(name) for coin in table if coin.moves}
-        return [Extent(source, *map(self.position, field.args[1:])) for source in sorted(sources)]
+        return [Extent(source, *map(self.position, field.args[1:])) for source in sorted(self._own_sources(field))]
 
     def _generators(self, groups: Iterable[Term]) -> list[Term]:
         """With each `Terms` written out, unless it is endless."""
@@ -271,6 +279,8 @@ class Laws(ABC):
         )
 
     def independent(self, formula: Term) -> Term:
+        if not formula.args[1:] and self._extents(formula.args[0]):
+            return TRUE
         groups = self.groups(formula)
         extents = [[extent for x in self._generators([group]) for extent in self._extents(x)] for group in groups]
         for a, b in (pair for one, other in combinations(extents, 2) for pair in tuples(one, other)):

@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from symbe.kernel.witness.indices import Position
 from symbe.language.sorts import Sorts
-from symbe.language.terms import ONE, Term, total, variable
+from symbe.language.terms import ONE, ZERO, Term, names_in, substitute, total, variable
 
 
 class Coin(NamedTuple):
@@ -21,6 +22,22 @@ class Coin(NamedTuple):
 
 
 Table = tuple[Coin, ...]
+PLACE = variable("@k")  # the index, in a scale or a definition
+
+
+class Definition(NamedTuple):
+    """A name is `body`. For a sequence that is its term at `PLACE + shift`, from the term at `start` on."""
+
+    body: Term
+    shift: int = 0
+    start: int = 0
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.body.names - PLACE.names
+
+    def at(self, place: Position | None) -> Term:
+        return substitute(self.body, {PLACE.leaf: place.shifted(-self.shift).term if place else ZERO})
 
 
 @dataclass(frozen=True)
@@ -32,17 +49,24 @@ class Layout:
     reads: Mapping[str, tuple[Table, ...]] = field(default_factory=dict, hash=False)  # by default, the first coin
     first: int = 1
     fixed: Mapping[str, int] = field(default_factory=dict, hash=False)  # variables, so that sums can be written out
+    scales: Mapping[str, Term] = field(default_factory=dict, hash=False)  # a factor on the last table of a sequence
+    defined: Mapping[str, Definition] = field(default_factory=dict, hash=False)  # instead of by the tables
 
     @property
     def is_sound(self) -> bool:
         """Only a sequence changes with an index, only a random name reads coins, and a filtration only grows."""
         sorts = self.sorts
-        return sorts.structured.isdisjoint(self.fixed) and all(
-            name in sorts.structured
-            and (len(tables) == 1 or (len(tables) > 1 and name in sorts.sequences - sorts.filtrations))
-            and (name in sorts.random or not any(tables))
-            and (name in sorts.sequences or not any(coin.moves for coin in tables[0]))
-            for name, tables in self.reads.items()
+        are_plain = sorts.structured.isdisjoint([*self.fixed, *names_in(self.scales.values())])
+        return (
+            are_plain
+            and sorts.sequences.issuperset(self.scales)
+            and all(
+                name in sorts.structured
+                and (len(tables) == 1 or (len(tables) > 1 and name in sorts.sequences - sorts.filtrations))
+                and (name in sorts.random or not any(tables))
+                and (name in sorts.sequences or not any(coin.moves for coin in tables[0]))
+                for name, tables in self.reads.items()
+            )
         )
 
     def tables(self, name: str) -> tuple[Table, ...]:
@@ -53,8 +77,8 @@ class Layout:
         return any(coin.moves for table in self.tables(name) for coin in table)
 
     def changes(self, name: str) -> bool:
-        """Whether the tables make the terms of a sequence differ."""
-        return len(self.tables(name)) > 1 or self.moves(name)
+        """Whether the terms of a sequence may differ, unless it is `varying`."""
+        return len(self.tables(name)) > 1 or self.moves(name) or name in self.scales or name in self.defined
 
     @property
     def sources(self) -> list[int]:

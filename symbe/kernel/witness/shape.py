@@ -1,5 +1,6 @@
 """A claim's formulas in a layout."""
 
+from symbe.kernel.facts import require
 from symbe.kernel.meaning import defined, unfolded
 from symbe.kernel.witness.flattening import flattened
 from symbe.kernel.witness.layout import Layout
@@ -15,6 +16,8 @@ class Shape(Layout):
 
     def hypotheses(self, claim: Claim) -> Term:
         """That the variables are a model of the claim's premises."""
+        names = frozenset[str]().union(*[definition.names for definition in self.defined.values()])
+        require(names <= claim.names, "a definition has a name that the claim lacks")
         chances = [chance > 0 for source in self.sources for chance in self.chances(source)]
         fixed = [equal(variable(name), value) for name, value in self.fixed.items()]
         return all_of([*chances, *fixed, *map(self._premise, claim.premises)])

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from symbe.language.terms import Term, variable
+from symbe.language.terms import Term, number, variable
 from symbe.numeric.evaluation import Array
 from symbe.search.spaces.margins import Margins
 from symbe.search.spaces.systems import System
@@ -46,37 +46,37 @@ class Climb:
     """It can be taken up again where it stopped."""
 
     def __init__(self, system: System, wanted: Term) -> None:
-        self._system, self.wanted, self._rng = system, wanted, np.random.default_rng(0)
+        self._system, self._wanted, self._rng = system, wanted, np.random.default_rng(0)
         self._choices = [np.array(system.choices[name], float) for name in system.free]
         self._whole = np.array([system.box.is_integer(variable(name)) for name in system.free], bool)[:, None]
         self._discrete = np.array([system.is_discrete(name) for name in system.free], bool)[:, None]
         self._chains: tuple[Array, Array] | None = None
-        self.rounds = 0
+        self._rounds = 0
 
-    def score(self, points: Array) -> Array:
+    def _score(self, points: Array) -> Array:
         self._system.budget.remaining()
         margins = Margins(dict(zip(self._system.free, points, strict=True)))
         with np.errstate(all="ignore"):
-            return scored(margins.margin(self._system.premises), margins.margin(self.wanted), points.shape[1])
+            return scored(margins.margin(self._system.premises), margins.margin(self._wanted), points.shape[1])
 
-    def points(self, rounds: int) -> Iterator[Array]:
+    def points(self, rounds: int) -> Iterator[dict[str, Term]]:
         """Those that are found in so many rounds in all."""
         if self._chains is None:
             points = drawn(self._choices, _DRAWS, self._rng, rising=True)
-            scores = self.score(points)
+            scores = self._score(points)
             best = np.argsort(-scores, kind="stable")[: CHAINS // 2]
             others = self._rng.permutation(_DRAWS)  # the best are often cases of equality, which lead nowhere
             others = others[np.argsort(scores[others] < -_UNMET, kind="stable")][: CHAINS // 2]
             self._chains = points[:, [*best, *others]], scores[[*best, *others]]
             hits = np.flatnonzero(scores > 0)
-            yield from points[:, hits[:: max(1, len(hits) // 2)]].T
-        while self.rounds < rounds and self._system.free:
-            self.rounds += 1
-            points, scores = self._chains = improved(*self._chains, self.score, self._mutated)
+            yield from map(self._simplest, points[:, hits[:: len(hits) // 2 + 1]].T)
+        while self._rounds < rounds and self._system.free:
+            self._rounds += 1
+            points, scores = self._chains = improved(*self._chains, self._score, self._mutated)
             if scores.max() > 0:
                 for _ in range(3):  # room for rounding
-                    points, scores = improved(points, scores, self.score, self._mutated)
-                yield points[:, scores.argmax()]
+                    points, scores = improved(points, scores, self._score, self._mutated)
+                yield self._simplest(points[:, scores.argmax()])
 
     def _mutated(self, points: Array) -> Array:
         """Some coordinates take a simple value or that of another, or move by a step of any size."""
@@ -91,7 +91,7 @@ class Climb:
         moved = np.clip(np.where(chosen, changed, points), -_LARGEST, _LARGEST)
         return np.where(self._whole, np.round(moved), moved)
 
-    def simplest(self, point: Array) -> dict[str, Fraction]:
+    def _simplest(self, point: Array) -> dict[str, Term]:
         """Each coordinate in turn takes the simplest value that will do: a listed one, or a rounding of its own."""
         system = self._system
         exact = [_exact(value, system.choices[name]) for name, value in zip(system.free, point, strict=True)]
@@ -104,10 +104,10 @@ class Climb:
                 if options:
                     trials = np.repeat(np.array(exact, float)[:, None], len(options), axis=1)
                     trials[k] = options
-                    exact[k] = next((options[j] for j in np.flatnonzero(self.score(trials) > 0)), value)
+                    exact[k] = next((options[j] for j in np.flatnonzero(self._score(trials) > 0)), value)
             if exact == before:
                 break
-        return dict(zip(system.free, exact, strict=True))
+        return dict(zip(system.free, map(number, exact), strict=True))
 
 
 def _exact(value: float, listed: Sequence[Fraction]) -> Fraction:

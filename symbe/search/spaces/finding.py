@@ -1,26 +1,27 @@
 """The order in which shapes are tried, and how hard."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from symbe.kernel.box import box_of
 from symbe.kernel.facts import Refused
 from symbe.kernel.verdicts import Certificate, Finding, fault
 from symbe.language.claims import Claim
-from symbe.language.sorts import Sorts
-from symbe.language.terms import both, number
 from symbe.search.attempts import first, unique
 from symbe.search.budget import Budget
 from symbe.search.spaces.climbing import Climb
-from symbe.search.spaces.equations import at_values
-from symbe.search.spaces.layouts import Plan, plans
+from symbe.search.spaces.layouts import plans
 from symbe.search.spaces.roles import Roles
+from symbe.search.spaces.scaling import Ascent
 from symbe.search.spaces.systems import System
 
-_QUICK = ((6, 0), (6, 8), (16, 4))  # how many shapes, and how many rounds of local search in each
-_THOROUGH = ((6, 8), (40, 12), (6, 60))
-_TRIES = 3  # points of one shape that are checked
+# How many shapes, and how many rounds of local search in each. The first stage comes before any proof is tried.
+_QUICK = ((8, 2), (5, 10), (16, 4))
+_THOROUGH = ((40, 10), (5, 50))
+_TRIES = 3  # witnesses of one shape that the kernel may turn down
+_START = 2**200  # "for all large t"
+
+Attempts = Callable[[int], Iterable[Certificate | None]]  # one for each witness that so many rounds propose
 
 
 def has_tables(claim: Claim) -> bool:
@@ -29,52 +30,65 @@ def has_tables(claim: Claim) -> bool:
 
 
 class Finder:
-    """The search for witnesses of one claim. What it has built and climbed is kept for the next call."""
+    """The search for witnesses of one claim. Each call goes on from where the last one stopped."""
 
     def __init__(self, claim: Claim, budget: Budget) -> None:
         self._claim, self._budget, self._roles = claim, budget, Roles(claim)
         self._pending = unique(plans(self._roles))
         self._built: list[System] = []
-        self._climbs: dict[tuple[System, Finding], Climb | None] = {}
+        self._searches: dict[tuple[System, Finding | None], tuple[Attempts, list[None]] | None] = {}
 
-    def systems(self) -> Iterator[System]:
+    def point(self, finding: Finding, persistent: bool) -> Certificate | None:
+        return self._staged(finding, persistent)
+
+    def path(self, persistent: bool) -> Certificate | None:
+        return self._staged(None, persistent) if self._claim.is_order else None
+
+    def evidence(self) -> str:
+        count = sum(bool(search) for (_, finding), search in self._searches.items() if finding is Finding.REFUTED)
+        if not count:
+            return "No small space can give values to all that it mentions. "
+        return f"The search covered {count} kind{'s' * (count > 1)} of small space. "
+
+    def _systems(self) -> Iterator[System]:
         yield from list(self._built)
         while (plan := next(self._pending, None)) is not None:
             self._budget.remaining()
-            if system := self._system(plan):
-                self._built.append(system)
-                yield system
+            try:
+                self._built.append(System(self._claim, self._roles, plan, self._budget))
+            except Refused:
+                continue
+            yield self._built[-1]
 
-    def _system(self, plan: Plan) -> System | None:
-        with suppress(Refused):
-            return System(self._claim, self._roles, plan, self._budget)
+    def _staged(self, finding: Finding | None, persistent: bool) -> Certificate | None:
+        """No finding stands for a path."""
+        stages = _QUICK + _THOROUGH * self._budget.thorough if persistent else _QUICK[:1]
+        return first(
+            self._resumed(system, finding, rounds)
+            for shapes, rounds in stages
+            for system in islice(self._systems(), shapes)
+        )
+
+    def _resumed(self, system: System, finding: Finding | None, rounds: int) -> Certificate | None:
+        if (system, finding) not in self._searches:
+            self._searches[system, finding] = None
+            with suppress(Refused):
+                self._searches[system, finding] = _points(system, finding) if finding else _paths(system), []
+        if (search := self._searches[system, finding]) is None:
+            return None
+        attempts, failures = search
+        for certificate in islice(attempts(rounds), _TRIES - len(failures)):
+            if certificate:
+                return certificate
+            failures.append(None)
         return None
 
-    def point(self, finding: Finding, persistent: bool) -> Certificate | None:
-        stages = _THOROUGH if self._budget.thorough else _QUICK
-        return first(self._point(finding, *stage) for stage in stages[: len(stages) if persistent else 1])
 
-    def evidence(self) -> str:
-        count = sum(bool(climb) for (_, finding), climb in self._climbs.items() if finding is Finding.REFUTED)
-        if not count:
-            return "No finite space can give values to what it mentions. "
-        return f"The search covered {count} kind{'s' * (count > 1)} of small space. "
+def _points(system: System, finding: Finding) -> Attempts:
+    climb = Climb(system, system.flat(fault(system.claim, system.shape, finding)))
+    return lambda rounds: (system.certify(point, finding) for point in climb.points(rounds))
 
-    def _point(self, finding: Finding, shapes: int, rounds: int) -> Certificate | None:
-        for system in islice(self.systems(), shapes):
-            if (system, finding) not in self._climbs:
-                self._climbs[system, finding] = None
-                with suppress(Refused):
-                    self._climbs[system, finding] = Climb(
-                        system, system.flat(fault(self._claim, system.shape, finding))
-                    )
-            if climb := self._climbs[system, finding]:
-                for k, point in enumerate(climb.points(rounds)):
-                    values = {name: number(value) for name, value in climb.simplest(point).items()}
-                    exact = at_values(both(system.premises, climb.wanted), values)
-                    if box_of((), Sorts()).decide(exact) is not False and (found := system.certify(values, finding)):
-                        return found
-                    if k + 1 == _TRIES:
-                        self._climbs[system, finding] = None
-                        break
-        return None
+
+def _paths(system: System) -> Attempts:
+    ascent = Ascent(system)
+    return lambda rounds: (system.certify(path, Finding.REFUTED, _START, rate) for path, rate in ascent.paths(rounds))

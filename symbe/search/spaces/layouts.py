@@ -6,12 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbe.kernel.witness import Coin, Shape
-from symbe.kernel.witness.layout import Table
+from symbe.kernel.witness.layout import PLACE, Table
+from symbe.language.terms import variable
 from symbe.search.spaces.roles import Roles
 
 Reads = dict[str, tuple[Table, ...]]
 _MAX_COINS = 4  # that one table reads
 _MAX_TABLES = 6
+RATE = variable("@rate")
 
 
 class Plan(NamedTuple):
@@ -65,7 +67,7 @@ def _families(roles: Roles, shape: Shape) -> Iterator[Shape]:
             spans.add(span)
             yield from _Family(roles, replace(shape, fixed=fixed), span).shapes()
     if shape.outcomes == 2 and not spans:
-        yield _Family(roles, shape, range(1, 2)).independent(differing=False)
+        yield from _Family(roles, shape, range(1, 2)).shapes()
 
 
 class _Family:
@@ -84,8 +86,10 @@ class _Family:
         roles = self._roles
         if self._shape.outcomes == 1 or not self._sorts.random.intersection(self._sequences):
             yield self.dependent()
+            yield from self._endless()
             return
-        yield self.independent(differing=False)
+        yield replace(self.independent(differing=False), scales=roles.scales)
+        yield from self._endless()
         if self._span[1:] and not roles.in_laws("same_law").issuperset(self._sequences):
             yield self.independent(differing=True)
         if not roles.in_laws("independent").issuperset(self._sorts.random.intersection(self._sequences)):
@@ -95,6 +99,20 @@ class _Family:
                 yield self.overlapping()
         if any(premise.op == "forall" for premise in roles.premises):
             yield self.growing()
+
+    def _endless(self) -> Iterator[Shape]:
+        """For sequences that a premise defines: by that definition, or with a tail that decays geometrically."""
+        roles = self._roles
+        if roles.definitions:
+            shape = self.independent(differing=not self._sorts.random)
+            yield replace(
+                shape, reads={**shape.reads, **dict.fromkeys(roles.definitions, ((),))}, defined=roles.definitions
+            )
+        if any(name in x.names for name, x in roles.definitions.items()):
+            shape = self.growing()
+            decaying = [x for x in self._sequences if x in self._sorts.random | self._sorts.vectors]
+            last = shape.first + len(shape.tables(decaying[0])) - 1 if decaying else 0
+            yield replace(shape, scales=dict.fromkeys(decaying, RATE ** (PLACE - last)))
 
     def _of(self, name: str) -> list[int]:
         return [self._sources[name]] if name in self._sources else self._streams
@@ -150,7 +168,7 @@ class _Family:
 
     def growing(self) -> Shape:
         """Each term reads all coins so far, until the sequences come to rest."""
-        start, stop = max(self._span[0] - 1, 0) if self._span[0] > 0 else self._span[0], self._span[-1]
+        start, stop = self._span[0] - (self._span[0] > 0), self._span[-1]
         times = range(start, stop + 2)
 
         def table(name: str, k: int) -> Table:

@@ -2,21 +2,43 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations, count, product
+from itertools import combinations, count, islice, permutations, product
 
 from symbe.kernel.box import box_of
 from symbe.kernel.meaning import unfolded
+from symbe.kernel.witness.definitions import is_well_founded
 from symbe.kernel.witness.flattening import prepared
 from symbe.kernel.witness.indices import Position
-from symbe.kernel.witness.layout import Layout
+from symbe.kernel.witness.layout import PLACE, Definition, Layout
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.sorts import Sorts
-from symbe.language.terms import RANGED, Term, conjuncts, names_in, number, substitute, subterms, variable
+from symbe.language.terms import (
+    RANGED,
+    TRUE,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    names_in,
+    number,
+    substitute,
+    subterms,
+    variable,
+)
 from symbe.search.clouds import simple_values
 
 _SMALL = (1, 2, 3, 0, 4)
 _MAX_COUNTERS = 4
+
+
+def _equated(formula: Term) -> list[tuple[Term, Term]]:
+    """Each side of an equation that is a name or a term of a sequence, with the other side."""
+    sides = formula.args if formula.op == "==" else ()
+    if sides and sides[0].op == "norm" and sides[1] is ZERO:
+        gap = sides[0].args[0].args if sides[0].args[0].op == "add" else ()
+        sides = (gap[0], gap[1].args[0]) if len(gap) == 2 and gap[1].op == "neg" else ()
+    return [(a, b) for a, b in zip(sides, sides[::-1], strict=True) if a.op in ("name", "at")]
 
 
 class Roles:
@@ -33,12 +55,44 @@ class Roles:
         """The real sequences that a premise gives outright, as `forall(k >= 1, eta(k) == 1/k)` does."""
         sorts, found = self.sorts, {}
         for premise in self.premises:
-            body = premise.args[0].args[1] if premise.op == "forall" else premise
-            for term, value in (body.args, body.args[::-1]) if body.op == "==" and body is not premise else ():
+            for term, value in _equated(premise.args[0].args[1]) if premise.op == "forall" else ():
                 is_plain = value.names.isdisjoint(sorts.structured) and term.leaf not in sorts.random
                 if term.op == "at" and is_plain and Position.of(term.args[0]).base is variable(premise.leaf):
-                    index = variable("@k") - Position.of(term.args[0]).offset
+                    index = PLACE - Position.of(term.args[0]).offset
                     found[term.leaf] = substitute(value, {premise.leaf: index})
+        return found
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """What the premises define by other terms of sequences: a sum, or the step of a recursion."""
+        found: dict[str, Definition] = {}
+        for premise in self.premises:
+            index = variable(premise.leaf) if premise.op == "forall" else None
+            condition, body = premise.args[0].args if index is not None else (TRUE, premise)
+            for term, value in _equated(body):
+                if term.leaf not in self.sorts.structured or term.leaf in found or term.leaf in self.formulas:
+                    continue
+                if index is None and term.op == "name" and value.names & self.sorts.sequences:
+                    found[term.leaf] = Definition(value)
+                elif index is not None and term.op == "at" and (at := Position.of(term.args[0])).base is index:
+                    least = box_of((call("integer", index), condition), Sorts()).range(index).lo
+                    start = int(max(least, -2) + at.offset)
+                    found[term.leaf] = Definition(substitute(value, {index.leaf: PLACE}), int(at.offset), start)
+                break
+        orders = (dict(order) for order in islice(permutations(found.items()), 24))
+        layouts = (Layout(self.sorts, defined=order) for order in orders)
+        return next((dict(x.defined) for x in layouts if all(is_well_founded(x, name) for name in found)), {})
+
+    @cached_property
+    def scales(self) -> dict[str, Term]:
+        """For a sequence whose second moment is given by a formula in the index."""
+        found: dict[str, Term] = {}
+        for premise in self.premises:
+            body = premise.args[0].args[1] if premise.op == "forall" else TRUE
+            if body.op == "==" and body.args[0].op in ("E", "given") and premise.leaf in body.args[1].names:
+                size = substitute(body.args[1], {premise.leaf: PLACE})
+                if size.names.isdisjoint(self.sorts.structured):
+                    found |= dict.fromkeys(body.args[0].names.intersection(self.random), call("sqrt", size))
         return found
 
     @cached_property

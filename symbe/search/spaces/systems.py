@@ -12,9 +12,12 @@ from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, Witness
 from symbe.kernel.witness.flattening import Flattening, prepared
 from symbe.kernel.witness.indices import Open
+from symbe.kernel.witness.layout import PLACE
 from symbe.language.claims import Claim
+from symbe.language.operators import OPERATORS
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
+    BINDERS,
     TRUE,
     Indexed,
     Term,
@@ -23,8 +26,10 @@ from symbe.language.terms import (
     equal,
     implies,
     instance,
+    names_in,
     number,
     substitute,
+    subterms,
     variable,
 )
 from symbe.search.budget import Budget
@@ -32,12 +37,12 @@ from symbe.search.clouds import simple_values
 from symbe.search.models import certified
 from symbe.search.rearranging import tidy
 from symbe.search.spaces.equations import Solution, at_values, computed
-from symbe.search.spaces.layouts import Plan
+from symbe.search.spaces.layouts import RATE, Plan
 from symbe.search.spaces.roles import Roles
 
 _CHANCES = tuple(map(Fraction, "1/2 1/4 1/3 3/4 2/3 1/5 1/10 9/10 1/8 1/20 1/100 99/100 1/1000".split()))  # noqa: SIM905
 _ENTRIES = tuple(map(Fraction, "1 0 -1 2 -2 1/2 3 -1/2 -3 4 1/4 10 -4 1/10 -10 100".split()))  # noqa: SIM905
-_FAR = 100  # an index at which a `forall` is also tried
+_FAR = 12  # an index at which a `forall` is also tried
 _NUMBERS = box_of((), Sorts())
 
 
@@ -50,6 +55,7 @@ class System:
         shape = plan.shape
         self.chances = [chance for source in shape.sources for chance in shape.chances(source)]
         self._owners = {x.leaf: name for name in sorted(claim.names - shape.varying) for x in shape.entries(name)}
+        self._owners |= {RATE.leaf: RATE.leaf} if RATE.leaf in names_in(shape.scales.values()) else {}
         self._fixed = {name: number(value) for name, value in shape.fixed.items()}
         if plan.is_fair:
             self._fixed |= {x.leaf: 1 / number(shape.outcomes) for x in self.chances if x.op == "name"}
@@ -60,7 +66,11 @@ class System:
         equations = sorted(dict.fromkeys([*ties, *(x for x in formulas if x.op == "==")]), key=_difficulty)
         met = {equation for equation in equations if not plan.is_fair and solution.meet(equation)}
         self.values = self._fixed | solution.values
-        self.premises = at_values(all_of(x for x in formulas if x not in met), self.values)
+        partial = [
+            x for x in subterms(*solution.values.values(), stop=BINDERS) if x.op in ("div", "pow", "sqrt", "log")
+        ]
+        domains = [OPERATORS[x.op].domain(*x.args) for x in partial]
+        self.premises = all_of([at_values(all_of(x for x in formulas if x not in met), self.values), *domains])
         names = [*(x.leaf for x in self.chances if x.op == "name"), *self._owners]
         self.free = [name for name in names if name not in self.values]
 
@@ -69,14 +79,14 @@ class System:
         return at_values(self._with_formulas(formula), self.values)
 
     def _with_formulas(self, flat: Term) -> Term:
-        formulas = {name: Indexed("@k", value) for name, value in self._roles.formulas.items()}
+        formulas = {name: Indexed(PLACE.leaf, value) for name, value in self._roles.formulas.items()}
         return at_values(substitute(flat, formulas), self._fixed)
 
     def _stated(self) -> tuple[list[Term], list[Term]]:
         """Equations that make laws equal, and the flat premises."""
         shape, ties = self.shape, []
         formulas = [chance > 0 for chance in self.chances]
-        formulas += [variable(name) > 0 for name in self.claim.sorts.constants]
+        formulas += [variable(name) > 0 for name in (*self.claim.sorts.constants, RATE.leaf) if name in self._owners]
         for premise in self._roles.premises:
             for part in self._instances(prepared(shape, premise)):
                 flat = self._with_formulas(shape.flat(all_of([domain(part), part])))
@@ -91,7 +101,11 @@ class System:
         """Each `forall` at the indices around the tables. The kernel checks the rest."""
         shape = self.shape
         for part in conjuncts(premise):
-            if part.op != "forall" or part.names.isdisjoint(shape.sorts.structured):
+            if (
+                part.op != "forall"
+                or part.names.isdisjoint(shape.sorts.structured)
+                or part.names & shape.defined.keys()
+            ):
                 yield part
                 continue
             count = max(len(shape.tables(name)) for name in part.names)
@@ -165,7 +179,7 @@ class System:
         self, free: Mapping[str, Term], finding: Finding, start: int | None = None, growth: Term | None = None
     ) -> Certificate | None:
         values = {**free, **{name: computed(at_values(value, free)) for name, value in self.values.items()}}
-        sequences = {name: tidy(at_values(x, values | {"@k": INDEX})) for name, x in self._roles.formulas.items()}
+        sequences = {name: tidy(at_values(x, values | {PLACE.leaf: INDEX})) for name, x in self._roles.formulas.items()}
         return certified(self.claim, Witness(self.shape, values, start, sequences), finding, self.budget, growth)
 
 
