@@ -84,7 +84,7 @@ def _somewhere(formula: Term) -> Term:
 def fault(claim: Claim, shape: Shape, finding: Finding, growth: Term | None = None) -> Term:
     """What a witness must show beside the premises, in the shape's variables."""
     require(finding in (Finding.SATISFIABLE, Finding.REFUTED, Finding.UNDEFINED), "a witness cannot show this")
-    statement = unfolded(claim.statement)
+    statement = shape.at_fixed(unfolded(claim.statement))
     if finding is not Finding.REFUTED:
         return shape.flat(_somewhere(negation(domain(statement)))) if finding is Finding.UNDEFINED else TRUE
     broken = negation(statement)

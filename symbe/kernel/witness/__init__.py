@@ -3,6 +3,7 @@
 layout      which coins each name reads, and the variables that hold its values
 indices     the order of two indices, by cases where it is open
 definitions names that are given by a formula in the others
+listing     short sums, suprema and quantifiers, written out
 flattening  a formula about random variables, vectors and matrices, as one about real numbers
 laws        conditioning, independence, equal laws and measurability
 arrays      vectors and matrices by coordinate

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from symbe.kernel.meaning import is_finite_range
+from symbe.kernel.meaning import domain, is_finite_range
 from symbe.kernel.witness.indices import Position
 from symbe.kernel.witness.layout import PLACE, Coin, Definition, Layout
-from symbe.language.sorts import SortError
-from symbe.language.terms import BINDERS, Term, subterms, variable
+from symbe.language.terms import BINDERS, Term, forall, subterms, variable
 
 
 def sources_of(layout: Layout, name: str) -> set[str]:
@@ -25,10 +24,6 @@ def is_well_founded(layout: Layout, name: str) -> bool:
     Round a cycle it reads earlier terms, or the same term of an earlier name.
     """
     sorts, order, definition = layout.sorts, list(layout.defined), layout.defined[name]
-    try:
-        sorts.expect(definition.body, sorts.kind(variable(name)))
-    except SortError:
-        return False
 
     def is_earlier(term: Term) -> bool:
         at = Position.of(term.args[0]) if term.op == "at" and name in sorts.sequences else None
@@ -38,6 +33,7 @@ def is_well_founded(layout: Layout, name: str) -> bool:
     parts = list(subterms(definition.body))
     return (
         name in sorts.structured - sorts.filtrations - sorts.functions - layout.varying
+        and layout.is_plainly(definition.body, sorts.kind(variable(name)))
         and (name in sorts.random or not sorts.is_random(definition.body))
         and all(is_finite_range(x) and x.leaf != PLACE.leaf for x in parts if x.op in (*BINDERS, "given"))
         and all(is_earlier(x) for x in parts if x.op in ("name", "at") and name in sources_of(layout, x.leaf))
@@ -53,6 +49,13 @@ def says_only(formula: Term, term: Term, definition: Definition) -> bool:
 
 def _vanishes(array: Term) -> Term:
     return Term("==", (Term("norm", (array,)), Term("number", leaf="0")))
+
+
+def where_defined(definition: Definition) -> Term:
+    """That the body is defined at each index that it serves."""
+    if PLACE.leaf not in definition.body.names:
+        return domain(definition.body)
+    return forall(PLACE.leaf, definition.start - definition.shift <= PLACE, domain(definition.body))
 
 
 def is_adapted(layout: Layout, term: Term, moment: Term) -> bool:

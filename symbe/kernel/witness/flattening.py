@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from math import ceil, floor
 
-from symbe.kernel.box import box_of
 from symbe.kernel.facts import require
-from symbe.kernel.meaning import defined, is_finite_range
+from symbe.kernel.meaning import convergence, defined, domain, is_finite_range
 from symbe.kernel.witness.arrays import MATRIX_OPERATORS, Array, inner, length, matrix_operator, operator_norm
 from symbe.kernel.witness.definitions import is_adapted, is_well_founded, says_only, sources_of
 from symbe.kernel.witness.indices import ORIGIN, Open, Position, as_cases
 from symbe.kernel.witness.laws import Laws, Outcome, Toss, weighted
 from symbe.kernel.witness.layout import PLACE, Layout
+from symbe.kernel.witness.listing import MAX_LISTED, prepared
 from symbe.kernel.witness.orlicz import closed_form
 from symbe.language.operators import FIELD, MATRIX, OF_LAWS, VECTOR
 from symbe.language.sorts import Sorts
@@ -32,15 +31,11 @@ from symbe.language.terms import (
     implies,
     instance,
     names_in,
-    number,
-    product,
     substitute,
     subterms,
-    total,
     variable,
 )
 
-_MAX_LISTED = 8  # indices of one sum, supremum or `forall` that is written out
 _MAX_CASES = 24  # that are open at once
 
 
@@ -49,52 +44,9 @@ def flattened(layout: Layout, formula: Term) -> Term:
     require(layout.is_sound and all(is_well_founded(layout, name) for name in layout.defined), "this is no layout")
     defined = {name: x._replace(body=prepared(layout, x.body)) for name, x in layout.defined.items()}
     layout = replace(layout, defined=defined)
-    formula = prepared(layout, formula)
-    taken = layout.sorts.structured.union(*[formula.names] * any(map(layout.changes, formula.names)))
-    taken = taken.union(names_in(layout.scales.values()), *[x.names for x in defined.values()])
-    return all_of([Flattening(layout, (), taken).by_cases(call("surely", formula), {})])
-
-
-def prepared(layout: Layout, term: Term) -> Term:
-    """With the fixed variables put in, and the short ranges over which tables differ written out."""
-    is_indexed = layout.fixed or any(map(layout.changes, term.names))
-    changing = layout.sorts.sequences if is_indexed else frozenset()
-
-    def visit(node: Term) -> Term:
-        if node.names.isdisjoint(changing):
-            return node
-        if node.op == "finite" and node.args[0].op == "Sup" and _listed(node.args[0]):
-            return TRUE
-        if (indices := _listed(node)) is None or (node.op == "Sup" and not indices):
-            return node.with_args(map(visit, node.args))
-        parts = [visit(instance(node, number(k))) for k in indices]
-        if node.op == "Sum":
-            return total(parts) if parts else 0 * visit(instance(node, ZERO))  # which keeps its sort
-        if node.op == "Sup":
-            return call("Max", *[part.args[1] for part in parts])
-        return product(parts) if node.op == "Product" else all_of(part.args[1] for part in parts)
-
-    return visit(substitute(term, {name: number(value) for name, value in layout.fixed.items()}))
-
-
-def _listed(node: Term) -> Sequence[int] | None:
-    """The indices that a binder runs over, if they are few and known."""
-    if is_finite_range(node):
-        lo, hi = node.args[1].rational, node.args[2].rational
-        is_short = lo is not None and hi is not None and hi - lo < _MAX_LISTED
-        return range(ceil(lo or 0), floor(hi or 0) + 1) if is_short else None
-    if node.op not in ("forall", "every", "Sup") or node.leaf.startswith(ARROW):
-        return None
-    index, condition = variable(node.leaf), node.args[0].args[0]
-    if condition.names != index.names:
-        return None
-    box = box_of((condition, *[call("integer", index)] * (node.op == "forall")), Sorts())
-    least, most = box.range(index).lo, box.range(index).hi
-    if not (box.is_integer(index) and most < least + _MAX_LISTED):
-        return None
-    indices = range(ceil(least), floor(most) + 1)
-    meets = {k: box_of((), Sorts()).decide(instance(node, number(k)).args[0]) for k in indices}
-    return None if None in meets.values() else [k for k in indices if meets[k]]
+    free = names_in([formula, *layout.scales.values(), *[definition.body for definition in defined.values()]])
+    flattening = Flattening(layout, (), layout.sorts.structured.union(free, layout.fixed))
+    return all_of([flattening.by_cases(call("surely", prepared(layout, formula)), {})])
 
 
 class Flattening(Laws):
@@ -124,7 +76,7 @@ class Flattening(Laws):
         return next((k for k, end in enumerate(ends) if self.in_order(self.position(term.args[0]), end)), last)
 
     def _is_tabled(self, term: Term) -> bool:
-        return term.op == "name" or (term.op == "at" and term.leaf not in self.layout.varying)
+        return term.op in ("name", "at") and term.leaf not in self.layout.varying
 
     def _is_defined(self, term: Term) -> bool:
         definition = self.layout.defined.get(term.leaf) if term.op in ("name", "at") else None
@@ -137,7 +89,7 @@ class Flattening(Laws):
         place = self.position(term.args[0]) if term.args else None
         definition = self.layout.defined[term.leaf]
         if place and term.leaf in sources_of(self.layout, term.leaf):
-            require(place.base is ZERO and place.offset < definition.start + _MAX_LISTED, "a recursion is too long")
+            require(place.base is ZERO and place.offset < definition.start + MAX_LISTED, "a recursion is too long")
         return prepared(self.layout, definition.at(place))
 
     def _holds_by_definition(self, formula: Term) -> bool:
@@ -219,13 +171,14 @@ class Flattening(Laws):
         if special := self._simpler(term, outcome):
             return special
         if op == "finite" and args[0].op == "Integral":
-            args = (_with_domain_kept(args[0]),)
+            args = (_with_domain_kept(args[0], sorts),)
         parts = [self.value(arg, outcome) for arg in args]
         if op in MATRIX_OPERATORS:
             return matrix_operator(op, parts, self.layout.dimension)
         if op in ("norm", "dot"):
             return [inner(*parts) if op == "dot" else (length, operator_norm)[sorts.kind(args[0]) is MATRIX](*parts)]
         width = max(map(len, parts), default=1)
+        require(width == 1 or op in ("add", "neg", "mul", "div", "finite"), "a witness cannot evaluate this")
         rows = [term.with_args(part[k % len(part)] for part in parts) for k in range(width)]
         return [all_of(rows)] if op == "finite" else rows
 
@@ -312,11 +265,12 @@ def _quantified(op: str, names: Sequence[str], condition: Term, body: Term) -> T
     return body
 
 
-def _with_domain_kept(integral: Term) -> Term:
-    """Putting in a sequence or a closed form would hide that the integrand is defined at integers alone."""
+def _with_domain_kept(integral: Term, sorts: Sorts) -> Term:
+    """Putting in a table or a closed form could hide where the integrand is undefined."""
     f, *limits = integral.args
-    has_index = any(part.op in ("at", "Sum") for part in subterms(f))
-    return integral.with_args([f / call("Ind", defined(f)), *limits]) if has_index else integral
+    is_changed = f.names & sorts.structured or any(part.op == "Sum" for part in subterms(f))
+    is_partial = domain(f) is not TRUE or convergence(f) is not TRUE
+    return integral.with_args([f / call("Ind", defined(f)), *limits]) if is_changed and is_partial else integral
 
 
 def _closed_form(term: Term) -> Term:

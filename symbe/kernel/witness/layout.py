@@ -8,11 +8,14 @@ A filtration has no values: at each index it knows the coins that it reads, and 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
+from symbe.kernel.meaning import unfolded
 from symbe.kernel.witness.indices import Position
-from symbe.language.sorts import Sorts
-from symbe.language.terms import ONE, ZERO, Term, names_in, substitute, total, variable
+from symbe.language.operators import REAL, Sort
+from symbe.language.sorts import SortError, Sorts
+from symbe.language.terms import ARROW, ONE, ZERO, Term, names_in, number, substitute, total, variable
 
 
 class Coin(NamedTuple):
@@ -48,17 +51,29 @@ class Layout:
     varying: frozenset[str] = frozenset()  # sequences of real numbers that are not random, and have no table
     reads: Mapping[str, tuple[Table, ...]] = field(default_factory=dict, hash=False)  # by default, the first coin
     first: int = 1
-    fixed: Mapping[str, int] = field(default_factory=dict, hash=False)  # variables, so that sums can be written out
+    fixed: Mapping[str, int | Fraction] = field(default_factory=dict, hash=False)  # to write sums out
     scales: Mapping[str, Term] = field(default_factory=dict, hash=False)  # a factor on the last table of a sequence
     defined: Mapping[str, Definition] = field(default_factory=dict, hash=False)  # instead of by the tables
+
+    def is_plainly(self, term: Term, sort: Sort) -> bool:
+        """Whether a term has this sort, and no notation."""
+        try:
+            return self.sorts.sort_of(term) is sort and unfolded(term) is term
+        except SortError:
+            return False
+
+    def at_fixed(self, term: Term) -> Term:
+        return substitute(term, {name: number(value) for name, value in self.fixed.items()})
 
     @property
     def is_sound(self) -> bool:
         """Only a sequence changes with an index, only a random name reads coins, and a filtration only grows."""
         sorts = self.sorts
-        are_plain = sorts.structured.isdisjoint([*self.fixed, *names_in(self.scales.values())])
         return (
-            are_plain
+            not any(
+                name in sorts.structured or ARROW in name for name in names_in(self.scales.values()).union(self.fixed)
+            )
+            and all(self.is_plainly(x, REAL) for x in self.scales.values())
             and sorts.sequences.issuperset(self.scales)
             and all(
                 name in sorts.structured

@@ -2,6 +2,7 @@
 
 from symbe.kernel.facts import require
 from symbe.kernel.meaning import defined, unfolded
+from symbe.kernel.witness.definitions import where_defined
 from symbe.kernel.witness.flattening import flattened
 from symbe.kernel.witness.layout import Layout
 from symbe.language.claims import Claim
@@ -20,9 +21,11 @@ class Shape(Layout):
         require(names <= claim.names, "a definition has a name that the claim lacks")
         chances = [chance > 0 for source in self.sources for chance in self.chances(source)]
         fixed = [equal(variable(name), value) for name, value in self.fixed.items()]
-        return all_of([*chances, *fixed, *map(self._premise, claim.premises)])
+        domains = [self.flat(where_defined(definition)) for definition in self.defined.values()]
+        return all_of([*chances, *fixed, *domains, *map(self._premise, claim.premises)])
 
     def _premise(self, premise: Term) -> Term:
         if premise.op not in DECLARATIONS:
-            return self.flat(both(defined(unfolded(premise)), unfolded(premise)))
+            premise = self.at_fixed(unfolded(premise))
+            return self.flat(both(defined(premise), premise))
         return premise.args[0] > 0 if premise.op == "constant" else TRUE

@@ -7,9 +7,9 @@ from itertools import combinations, count, islice, permutations, product
 from symbe.kernel.box import box_of
 from symbe.kernel.meaning import unfolded
 from symbe.kernel.witness.definitions import is_well_founded
-from symbe.kernel.witness.flattening import prepared
 from symbe.kernel.witness.indices import Position
 from symbe.kernel.witness.layout import PLACE, Definition, Layout
+from symbe.kernel.witness.listing import prepared
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
 from symbe.language.sorts import Sorts

@@ -9,7 +9,7 @@ import numpy as np
 from symbe.kernel.meaning import domain, unfolded
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.kernel.witness import PATH
-from symbe.kernel.witness.flattening import prepared
+from symbe.kernel.witness.listing import prepared
 from symbe.language.terms import ONE, Term, both, call, conjuncts, names_in, number, product, variable
 from symbe.numeric.evaluation import Array
 from symbe.search.spaces.climbing import CHAINS, drawn, improved, scored

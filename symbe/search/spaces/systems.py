@@ -10,9 +10,10 @@ from symbe.kernel.facts import Refused, require
 from symbe.kernel.meaning import domain
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, Witness
-from symbe.kernel.witness.flattening import Flattening, prepared
+from symbe.kernel.witness.flattening import Flattening
 from symbe.kernel.witness.indices import Open
 from symbe.kernel.witness.layout import PLACE
+from symbe.kernel.witness.listing import prepared
 from symbe.language.claims import Claim
 from symbe.language.operators import OPERATORS
 from symbe.language.sorts import Sorts
