@@ -7,6 +7,7 @@
     calculus     the sign of a derivative; `integrals` compares an integral with one
     asymptotics  what holds eventually on a path (series)
     axioms       rules for monotone operators, norms, sums and expectations
+    vectors      inner products, by their algebra (bilinear, canonical); `matrices` has norms, eigenvalues and inverses
     quantifiers  every real number or vector, and suprema
     induction    over the integers
     lemmas       the textbook's, as data

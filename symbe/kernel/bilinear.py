@@ -7,7 +7,7 @@ cancelled, and `a/b` is `a*(1/b)`, so all here holds of total operators.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import groupby
@@ -23,9 +23,10 @@ Factors = tuple[Term, ...]
 Key = TypeVar("Key")
 Combination = dict[tuple[Key, Factors], Fraction]  # the sum of each key, times its factors and its number
 Form = Combination[Word]
-_MAX_TERMS, _MAX_REWRITES, _MAX_LETTERS = 2_000, 5_000, 24
+COMBINATIONS = ("add", "neg", "mul", "div")
+_MAX_TERMS = 2_000
 
-_text = lru_cache(maxsize=8192)(str)
+alphabetic = lru_cache(maxsize=8192)(str)
 
 
 def written(word: Word) -> Term:
@@ -40,7 +41,7 @@ def single(key: Key) -> Combination[Key]:
     return {(key, ()): Fraction(1)}
 
 
-def _added(parts: Iterable[Combination[Key]]) -> Combination[Key]:
+def added(parts: Iterable[Combination[Key]]) -> Combination[Key]:
     found: Combination[Key] = defaultdict(Fraction)
     for part in parts:
         for key, size in part.items():
@@ -49,20 +50,20 @@ def _added(parts: Iterable[Combination[Key]]) -> Combination[Key]:
     return {key: size for key, size in found.items() if size}
 
 
-def _times(part: Combination[Key], factors: Factors, size: Fraction) -> Combination[Key]:
-    return {(key, tuple(sorted(own + factors, key=_text))): x * size for (key, own), x in part.items() if size}
+def times(part: Combination[Key], factors: Factors, size: Fraction) -> Combination[Key]:
+    return {(key, tuple(sorted(own + factors, key=alphabetic))): x * size for (key, own), x in part.items() if size}
 
 
-def _linearly(image: Callable[[Word], Combination[Key]], form: Form) -> Combination[Key]:
-    return _added(_times(image(word), factors, size) for (word, factors), size in form.items())
+def linearly(image: Callable[[Word], Combination[Key]], form: Form) -> Combination[Key]:
+    return added(times(image(word), factors, size) for (word, factors), size in form.items())
 
 
-def _factored(scalar: Term) -> tuple[Factors, Fraction]:
+def factored(scalar: Term) -> tuple[Factors, Fraction]:
     op, args = scalar.op, scalar.args
     if scalar.rational is not None:
         return (), scalar.rational
     if op == "mul" or op == "neg" or (op == "div" and args[0] is not ONE):
-        parts = map(_factored, args if op == "mul" else (args[0], -ONE if op == "neg" else 1 / args[1]))
+        parts = map(factored, args if op == "mul" else (args[0], -ONE if op == "neg" else 1 / args[1]))
         return reduce(lambda a, b: (a[0] + b[0], a[1] * b[1]), parts)
     return (scalar,), Fraction(1)
 
@@ -85,24 +86,26 @@ def coefficients(part: Combination[Key]) -> dict[Key, Term]:
 
 
 def inner(x: Term, y: Term) -> Term:
-    return call("norm", x) ** 2 if x is y else call("dot", *sorted((x, y), key=_text))
+    return call("norm", x) ** 2 if x is y else call("dot", *sorted((x, y), key=alphabetic))
+
+
+def _absolute(scalar: Term) -> Term:
+    if scalar.rational is not None:
+        return number(abs(scalar.rational))
+    return call("Abs", scalar.args[0] if scalar.op == "neg" else scalar)
 
 
 class Algebra:
-    """`values` replaces the words, or the runs of matrices, that it lists.
+    """Multiplies out. Each vector or matrix that is not a sum, a multiple or a product is an atom."""
 
-    If `adjoints`, matrices pass to one side of each inner product, so that `dot(A*x, y)` is `dot(x, transpose(A)*y)`.
-    """
-
-    def __init__(self, sorts: Sorts, values: Mapping[Word, Term] | None = None, adjoints: bool = False) -> None:
-        self._sorts, self._values, self._adjoints = sorts, values or {}, adjoints
-        self._rewrites, self._open = 0, set[Word]()
+    def __init__(self, sorts: Sorts) -> None:
+        self._sorts = sorts
         self._expanded: dict[Term, Term] = {}
 
     def form(self, vector: Term) -> Form:
         if vector.op == "matmul":
             return self.applied(vector.args[0], self.form(vector.args[1]))
-        return self._through(vector, self.form) if self._combines(vector) else self._word((vector,))
+        return self._through(vector, self.form) if vector.op in COMBINATIONS else self._word((vector,))
 
     def applied(self, matrix: Term, form: Form, flipped: bool = False) -> Form:
         """The matrix, or if `flipped` its transpose, times a vector."""
@@ -116,57 +119,31 @@ class Algebra:
                 return self.applied(args[0], self.applied(args[1], form, flipped), flipped)
             case "outer":
                 column, weights = self.form(args[0]), self.dot(self.form(args[1]), form)
-                return _added(_times(column, (key, *own), size) for (key, own), size in weights.items())
-        if self._combines(matrix):
+                return added(times(column, (key, *own), size) for (key, own), size in weights.items())
+        if matrix.op in COMBINATIONS:
             return self._through(matrix, lambda part: self.applied(part, form, flipped))
         letter = transposed(matrix) if flipped else matrix
-        return _linearly(lambda word: self._word((letter, *word)), form)
-
-    @staticmethod
-    def _combines(array: Term) -> bool:
-        return array.op in ("add", "neg", "mul", "div")
+        return linearly(lambda word: self._word((letter, *word)), form)
 
     def _through(self, array: Term, image: Callable[[Term], Form]) -> Form:
         """A linear map passes through a sum and through scalar factors."""
         if array.op == "add":
-            return _added(map(image, array.args))
-        (core,) = (arg for arg in array.args if self._sorts.kind(arg) is not REAL)
-        scalar = array.with_args(ONE if arg is core else self.expanded(arg) for arg in array.args)
-        return _times(image(core), *_factored(scalar))
+            return added(map(image, array.args))
+        core, scalar = self._split(array)
+        return times(image(core), *factored(scalar))
+
+    def _split(self, multiple: Term) -> tuple[Term, Term]:
+        (core,) = (arg for arg in multiple.args if self._sorts.kind(arg) is not REAL)
+        return core, multiple.with_args(ONE if arg is core else self.expanded(arg) for arg in multiple.args)
 
     def _word(self, word: Word) -> Form:
-        require(len(word) <= _MAX_LETTERS, "a product of matrices is too long")
-        length = next((k for k in range(1, len(word) + 1) if word[:k] in self._values), None)
-        if length is None:
-            return single(word)
-        self._rewrites += 1
-        require(word not in self._open and self._rewrites <= _MAX_REWRITES, "the values are circular")
-        self._open.add(word)
-        try:
-            value = self._values[word[:length]]
-            return self.form(value) if length == len(word) else self.applied(value, single(word[length:]))
-        finally:
-            self._open.remove(word)
+        return single(word)
 
     def dot(self, left: Form, right: Form) -> Combination[Term]:
-        return _linearly(lambda a: _linearly(lambda b: self._entry(a, b), right), left)
+        return linearly(lambda a: linearly(lambda b: self._entry(a, b), right), left)
 
     def _entry(self, a: Word, b: Word) -> Combination[Term]:
-        if not self._adjoints:
-            return single(inner(written(a), written(b)))
-        return _linearly(lambda word: self._chain(a[-1], word), self._passed(a, single(b)))
-
-    def _passed(self, word: Word, form: Form) -> Form:
-        """What the last letter of a word meets, in the inner product of the word with a form."""
-        return reduce(lambda moved, letter: self.applied(letter, moved, flipped=True), word[:-1], form)
-
-    def _chain(self, x: Term, word: Word) -> Combination[Term]:
-        """`dot(x, word)`, read from the end that makes it shorter, or else first in the alphabet."""
-        back = self._passed(word, single((x,)))
-        if all(len(other) < len(word) for other, _ in back):
-            return _linearly(lambda other: self._chain(word[-1], other), back)
-        ways = [single(inner(x, written(word))), _linearly(lambda w: single(inner(word[-1], written(w))), back)]
-        return min(ways, key=lambda way: (len(way), [_text(key) for key, _ in way]))
+        return single(inner(written(a), written(b)))
 
     def expanded(self, term: Term) -> Term:
         """An equal term, in which each inner product and each even power of a length is multiplied out."""
@@ -204,27 +181,6 @@ class Algebra:
             ((word, scalar),) = words.items()
             return product([_absolute(scalar), call("norm", written(word))])
         if vector.op in ("neg", "mul", "div"):
-            (core,) = filter(self._sorts.is_vector, vector.args)
-            scalar = vector.with_args(ONE if arg is core else self.expanded(arg) for arg in vector.args)
-            return product([_absolute(summed(_times(single(ONE), *_factored(scalar)))), self._length(core)])
+            core, scalar = self._split(vector)
+            return product([_absolute(summed(times(single(ONE), *factored(scalar)))), self._length(core)])
         return call("norm", vector)
-
-    def collected(self, term: Term) -> Combination[Term]:
-        """A real term as a combination of 1 and of inner products of words. Of a product, one factor is opened."""
-        op, args = term.op, term.args
-        if sides := self.sides(term):
-            return self.dot(*map(self.form, sides))
-        if op == "add":
-            return _added(map(self.collected, args))
-        if op in ("neg", "mul", "div"):
-            for k, arg in reversed(list(enumerate(args[:1] if op == "div" else args))):
-                part = self.collected(arg)
-                if any(key is not ONE for key, _ in part):
-                    return _times(part, *_factored(self.expanded(term.with_args([*args[:k], ONE, *args[k + 1 :]]))))
-        return _times(single(ONE), *_factored(self.expanded(term)))
-
-
-def _absolute(scalar: Term) -> Term:
-    if scalar.rational is not None:
-        return number(abs(scalar.rational))
-    return call("Abs", scalar.args[0] if scalar.op == "neg" else scalar)

@@ -42,18 +42,18 @@ def normal_form(term: Term, guess: Guess, values: Mapping[Term, Term]) -> tuple[
     """The conditions, and the form."""
     units: dict[Power, Fraction] = {}
     for _ in range(_MAX_RESTARTS):
-        with suppress(_FinerUnit):
-            rewriter = _Rewriter(guess, values, units)
+        with suppress(FinerUnit):
+            rewriter = Rewriter(guess, values, units)
             normal = rewriter.term(rewriter.read(term))
             return all_of(rewriter.conditions), normal
     raise Refused("the term has too many kinds of root")
 
 
-class _FinerUnit(Exception):
+class FinerUnit(Refused):
     """A generator has become a power of a new one, so all must be read again."""
 
 
-class _Rewriter:
+class Rewriter:
     """Under `conditions`, each quotient has the value of the term it was read from, and no denominator is zero."""
 
     def __init__(self, guess: Guess, values: Mapping[Term, Term], units: dict[Power, Fraction]) -> None:
@@ -126,7 +126,7 @@ class _Rewriter:
             self._units[key] = Fraction(
                 gcd(unit.numerator, factor.numerator), lcm(unit.denominator, factor.denominator)
             )
-            raise _FinerUnit
+            raise FinerUnit
         if key not in self._positions:
             require(len(self._positions) < RING.nvars(), "the term has too many atoms")
             self._positions[key] = position = RING.nvars() - 1 - len(self._positions)

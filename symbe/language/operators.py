@@ -1,6 +1,7 @@
 """The one table of operators: what each takes, where it is defined, and what is known of its value.
 
 Every operator is total. Outside its domain its value is 0, and so is that of a sum or moment that diverges.
+The two eigenvalues are the exception: see their row.
 Each `law` and `at_most` below holds under that convention; the kernel proves definedness on its own.
 """
 
@@ -245,6 +246,8 @@ OPERATORS: dict[str, Operator] = {
     # The extremes of `dot(u, A*u)` over unit vectors, whether or not the matrix is in the domain.
     "lambda_min": Operator((MATRIX,), latex=r"\lambda_{\min}\left(#1\right)", domain=_symmetric),
     "lambda_max": Operator((MATRIX,), latex=r"\lambda_{\max}\left(#1\right)", domain=_symmetric),
+    # For proofs alone: a unit `u` with the least `dot(u, A*u)`, and an eigenvector of `B` if any such `u` is one.
+    "unit-minimizer": Operator((MATRIX, MATRIX), VECTOR, latex=r"u_{\min}\left(#*\right)"),
     "symmetric": Operator((MATRIX,), TRUTH, latex=r"#1 \text{ is symmetric}", unfolds=_symmetric),
     "==@": _array_relation("=", lambda a, b: equal(call("norm", _gap(a, b)), 0)),
     "!=@": _array_relation(r"\ne", lambda a, b: call("norm", _gap(a, b)) > 0),

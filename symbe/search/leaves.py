@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, cast
 
 from symbe.kernel import oracles
 from symbe.kernel.facts import Fact
@@ -13,11 +14,15 @@ from symbe.language.terms import (
     Term,
     subterms,
 )
+from symbe.search import vectors
 from symbe.search.attempts import attempt, first
 from symbe.search.laws import congruences, norm_laws
 from symbe.search.rearranging import roomy
 from symbe.search.relevance import has_transcendental, related
 from symbe.search.scope import Scope
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
 
 _WHOLE = ("integer", "floor", "ceiling")
 _FEW = 12  # premises. With more, z3's default engine overruns its limit of work, and is kept for the second round
@@ -61,8 +66,13 @@ class Leaves(Scope):
 
     def by_magnitudes(self, goal: Term) -> Fact | None:
         premises = self.bearing_on(goal)
-        given = self._facts(premises) + norm_laws(self.context, [goal, *premises])
-        return self._magnitudes(goal, given)
+        if fact := self._magnitudes(goal, self._facts(premises) + norm_laws(self.context, [goal, *premises])):
+            return fact
+        laws = self._geometry(goal)
+        return self._magnitudes(goal, self.facts_on(goal) + laws) if laws else None
+
+    def _geometry(self, goal: Term) -> list[Fact]:
+        return vectors.laws(cast("Prover", self), goal)
 
     def by_logarithms(
         self,

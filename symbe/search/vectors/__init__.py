@@ -1,5 +1,14 @@
-"""Vectors and matrices at one outcome."""
+"""Vectors and matrices at one outcome.
 
-from symbe.search.vectors.goals import expanded, expansion, prove
+goals        which method to try
+reading      what a formula says of arrays; `space` gives their coordinates, with `linear` algebra over the parameters
+triangles    triangle inequalities, from linear dependence
+gram         linear relations among inner products, for z3
+squares      certificates for quadratic `rows`; `multipliers` guesses them from `samples`, by `semidefinite` programmes
+operators    matrices, by what they do to vectors; `inverses` adds their equations
+sums         finite sums
+"""
 
-__all__ = ["expanded", "expansion", "prove"]
+from symbe.search.vectors.goals import expanded, expansion, laws, prove
+
+__all__ = ["expanded", "expansion", "laws", "prove"]

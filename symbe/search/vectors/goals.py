@@ -2,18 +2,43 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
-from symbe.kernel import vectors
+from symbe.kernel import oracles, vectors
 from symbe.kernel.bilinear import Algebra
 from symbe.kernel.facts import Fact, Refused
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term
-from symbe.search.attempts import attempt
-from symbe.search.relevance import atoms
+from symbe.language.terms import Term, replaced, subterms
+from symbe.search.attempts import attempt, first
+from symbe.search.relevance import atoms, connected, has_transcendental, related
+from symbe.search.vectors import gram, squares, sums, triangles
+from symbe.search.vectors.inverses import learn_inverses
+from symbe.search.vectors.operators import Operators, opaque_dots, parts_of
+from symbe.search.vectors.reading import (
+    RELATIONS,
+    arrays,
+    has_geometry,
+    has_matrix,
+    is_finite_sum,
+    leaves,
+    measures,
+    measures_in,
+    sums_of_measures,
+    vanishing,
+)
+from symbe.search.vectors.rows import gap, is_quadratic
+from symbe.search.vectors.space import Space, is_scalar
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
+
+Result = TypeVar("Result")
+_FEW = 24  # premises. Of more, only those are read that share a vector or an opaque term with the goal
+_memory: WeakKeyDictionary[Prover, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
 def expanded(sorts: Sorts, term: Term) -> Term:
@@ -29,8 +54,198 @@ def expansion(prover: Prover, term: Term) -> Fact | None:
     return attempt(vectors.expansion, prover.context, term)
 
 
-def prove(prover: Prover, goal: Term) -> Fact | None:
-    if goal.op != "==" or not any(atom.op in ("norm", "dot") for atom in atoms(goal)):
+def _once(prover: Prover, key: Hashable, compute: Callable[[], Result]) -> Result | None:
+    """For the premises as they are. While it is computed, and if a rule refuses, the answer is None."""
+    memory, key = _memory.setdefault(prover, {}), (key, len(prover.premises), prover.budget.thorough)
+    if key not in memory:
+        memory[key] = None
+        with suppress(Refused):
+            memory[key] = compute()
+    found: Result | None = memory[key]
+    return found
+
+
+def _premises(prover: Prover, goal: Term) -> list[Term] | None:
+    """Those that bear on the goal, if there is any geometry in them or in it."""
+    sorts = prover.context.sorts
+    if not (measures(goal) or sums_of_measures(goal) or any(map(has_geometry, prover.premises))):
         return None
-    fact = expansion(prover, goal.args[0])
-    return fact if fact and fact.formula is goal else None
+    box = prover.box()
+    premises = [x for x in related(goal, prover.premises) if x.op not in ("!=", "or") or not box.decide(x)]
+    if len(premises) > _FEW or is_scalar(goal):
+        shared = connected(goal, premises, lambda x: [*leaves(sorts, x), *_summands(x)])
+        scalars = related(Term("and", (goal, *shared)), list(filter(is_scalar, premises)))
+        premises = [x for x in premises if x in shared or x in scalars]
+    return premises if sums_of_measures(goal) or any(map(has_geometry, (goal, *premises))) else None
+
+
+def _summands(term: Term) -> list[Term]:
+    """The opaque terms, and the names that are not only coefficients."""
+    if term.op in (*RELATIONS, "add", "neg"):
+        return [atom for arg in term.args for atom in _summands(arg)]
+    return [atom for atom in atoms(term) if atom is term or atom.op != "name"]
+
+
+def prove(prover: Prover, goal: Term) -> Fact | None:
+    if goal.op == "==" and measures(goal) and (fact := expansion(prover, goal.args[0])) and fact.formula is goal:
+        return fact
+    premises = _premises(prover, goal)
+    if premises is None and sums.multiplies_sums(goal):
+        premises = prover.near(goal)
+    if premises is None:
+        return None
+    return _once(prover, goal, lambda: first(Geometry(prover, goal, premises).attempts()))
+
+
+def laws(prover: Prover, goal: Term) -> list[Fact]:
+    """Bounds among the norms near a goal, for a comparison of orders. They do not depend on its constant."""
+    if (premises := _premises(prover, goal)) is None:
+        return []
+    key = measures(goal), sums_of_measures(goal)
+    return _once(prover, key, lambda: Geometry(prover, goal, premises).for_orders()) or []
+
+
+class Geometry:
+    def __init__(self, prover: Prover, goal: Term, premises: Sequence[Term]) -> None:
+        self._prover, self._goal, self._sorts = prover, goal, prover.context.sorts
+        self._space = Space(prover, goal, list(filter(None, map(prover.recalled, premises))))
+        self._has_matrix = any(has_matrix(self._sorts, formula) for formula in (goal, *premises))
+        self._asked: set[tuple[Term, ...]] = set()
+        if self._has_matrix:
+            learn_inverses(self._space, [goal, *premises])
+
+    def _formulas(self, given: Sequence[Fact]) -> list[Term]:
+        return [self._goal, *[fact.formula for fact in given]]
+
+    def attempts(self) -> Iterator[Fact | None]:
+        space, given = self._space, self._space.given
+        yield self._by_cancelling()
+        if any(map(is_finite_sum, (*atoms(self._goal), *arrays(self._sorts, self._goal)))):
+            yield from self._with_sums()
+        elif self._has_matrix:
+            yield from self._with_matrices()
+        else:
+            yield from self._with_vectors(given)
+        yield self._by_rewriting(sums.triangles(space, self._goal))
+
+    def for_orders(self) -> list[Fact]:
+        given = [*self._space.given, *self._sum_laws()]
+        return given[len(self._space.given) :] + self._triangles(given)
+
+    def _by_cancelling(self) -> Fact | None:
+        space, goal, zero = self._space, self._goal, vanishing(self._goal)
+        if goal.op not in ("<=", "=="):
+            return None
+        fact = space.cancelled(gap(goal) if zero is None else zero)
+        if fact and fact.formula is not goal:
+            fact = self._prover.from_facts(goal, [fact], goal.args)
+        return self._prover.tell(fact, "Both sides are the same, once they are multiplied out")
+
+    def _triangles(self, given: Sequence[Fact]) -> list[Fact]:
+        return [part for law in triangles.laws(self._space, self._formulas(given)) for part in parts_of(law)]
+
+    def _with_vectors(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
+        space, formulas = self._space, self._formulas(given)
+        linear = gram.relations(space, formulas)
+        is_form = is_quadratic(space, self._goal)
+        if is_form:
+            yield self._by_arithmetic([*given, *linear], ["smt"])
+        else:
+            polygons = self._triangles(given)
+            yield self._by_arithmetic([*given, *polygons], ["smt", "nlsat"]) or self._by_orders([*given, *polygons])
+        yield squares.prove(space, self._goal, given) if self._goal.op in RELATIONS else None
+        if is_form:
+            polygons = self._triangles(given)
+            yield self._by_arithmetic([*given, *polygons], ["nlsat"])
+        yield self._by_arithmetic([*given, *linear], ["nlsat"])
+        for more in gram.laws(space, formulas):
+            yield self._by_arithmetic([*given, *more], ["nlsat", "smt"], prune=False)
+        yield self._by_arithmetic([*given, *linear, *polygons], ["smt"])
+
+    def _with_matrices(self) -> Iterator[Fact | None]:
+        space, goal, given = self._space, self._goal, self._space.given
+        operators = Operators(space, goal)
+        extremes = operators.extremes()
+        yield self._by_arithmetic([*given, *extremes], ["nlsat"], opaque_dots(extremes)) if extremes else None
+        polygons = self._triangles(given)
+        yield self._by_arithmetic([*given, *polygons], ["smt", "nlsat"]) or self._by_orders([*given, *polygons])
+        stated = measures_in(self._formulas(given))
+        factors = [m for m in measures_in(self._formulas(polygons)) if m not in stated and m.args[0].op != "matmul"]
+        if sizes := Operators(space, goal, factors).scalar_extremes():
+            yield self._by_arithmetic([*given, *polygons, *sizes], ["nlsat", "smt"], opaque_dots(sizes))
+        given = [*given, *extremes]
+        given += operators.instances(given)
+        yield from self._with_vectors(given)
+        if more := operators.cauchy_schwarz(given):
+            yield self._by_arithmetic(
+                [*given, *more, *gram.relations(space, self._formulas(given + more))], ["smt", "nlsat"]
+            )
+        if operators.add_sectors():
+            yield from self._with_vectors(given + operators.instances(given))
+
+    def _sum_laws(self) -> list[Fact]:
+        found = sums.triangles(self._space, self._goal)
+        if not (found or sums.multiplies_sums(self._goal)):
+            return []
+        with self._prover.budget.plainly(), self._prover.budget.quickly():
+            shown = list(sums.comparisons(self._space, self._goal, found))
+        return found + [part for fact in shown for part in parts_of(fact)]
+
+    def _with_sums(self) -> Iterator[Fact | None]:
+        given = self._space.given
+        yield self._by_arithmetic([*given, *gram.relations(self._space, self._formulas(given))], ["smt"])
+        if more := self._sum_laws():
+            yield self._by_arithmetic([*given, *more], ["nlsat"])
+        if measures(self._goal):
+            yield from self._with_vectors([*given, *more])
+
+    def _by_arithmetic(
+        self, given: Sequence[Fact], engines: Sequence[str], opaque: Sequence[Term] = (), prune: bool = True
+    ) -> Fact | None:
+        prover, facts = self._prover, {fact.formula: fact for fact in given}
+        kept = _tied(self._goal, list(facts)) if prune else list(facts)
+        for engine in engines:
+            if (key := (Term(engine), *kept)) not in self._asked:
+                self._asked.add(key)
+                effort = prover.budget.effort(engine)
+                if fact := attempt(
+                    oracles.arithmetic, prover.context, self._goal, [facts[x] for x in kept], effort, opaque
+                ):
+                    return fact
+        return None
+
+    def _by_orders(self, given: list[Fact]) -> Fact | None:
+        """For powers that are not polynomial."""
+        exponents = [part.args[1].rational for part in subterms(self._goal) if part.op == "pow"]
+        if not (has_transcendental(self._goal) or any(x is None or x.denominator > 2 for x in exponents)):
+            return None
+        return self._prover.by_magnitudes(self._goal) or self._prover.by_logarithms(self._goal, lemmas=given)
+
+    def _by_rewriting(self, bounds: Sequence[Fact]) -> Fact | None:
+        """Leave to the other methods a goal that multiplies out to lengths of atoms, or to sums of lengths."""
+        prover, goal = self._prover, self._goal
+        if goal.op not in RELATIONS:
+            return None
+        equations = list(filter(None, (expansion(prover, side) for side in goal.args)))
+        swaps = {a: b for law in bounds for a, b in (law.formula.args, law.formula.args[::-1]) if a.op != "Sum"}
+        simpler = replaced(expanded(self._sorts, goal), swaps)
+        if simpler is goal or has_geometry(simpler):
+            return None
+        fact = prover.prove(simpler)
+        whole = fact and prover.from_facts(goal, [fact, *equations, *bounds, *self._space.ranges(goal)], ())
+        return prover.tell(whole, f"By {'the triangle inequality' if swaps else 'homogeneity'}, this suffices", [fact])
+
+
+def _tied(goal: Term, formulas: Sequence[Term]) -> list[Term]:
+    """Without the facts that speak of a measure that nothing else does."""
+    kept = list(formulas)
+    while True:
+        mentions = Counter(measure for formula in (goal, *kept) for measure in _lengths(formula))
+        tied = [x for x in kept if len(atoms(x)) < 2 or all(mentions[m] > 1 for m in measures(x) if m.op != "dot")]
+        if len(tied) == len(kept):
+            return kept
+        kept = tied
+
+
+def _lengths(formula: Term) -> set[Term]:
+    return {*measures(formula), *[Term("norm", (x,)) for m in measures(formula) if m.op == "dot" for x in m.args]}

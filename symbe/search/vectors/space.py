@@ -1,0 +1,158 @@
+"""The vectors and matrices of one goal: their coordinates, modulo the equations that hold among them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from symbe.kernel import facts, oracles, vectors
+from symbe.kernel.bilinear import Word, coefficients, single, written
+from symbe.kernel.canonical import Canonical
+from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.matrices import operator_norm
+from symbe.kernel.vectors import PROBE, combined
+from symbe.language.operators import MATRIX
+from symbe.language.terms import ONE, ZERO, Term, equal
+from symbe.search.attempts import attempt, first
+from symbe.search.isolating import solved_equations
+from symbe.search.relevance import atoms, has_transcendental, related
+from symbe.search.vectors.linear import Field, Sparse
+from symbe.search.vectors.reading import arrays, is_finite_sum, measures, sums_of_measures, vanishing
+
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
+
+
+def is_scalar(formula: Term) -> bool:
+    return not (measures(formula) or sums_of_measures(formula))
+
+
+def _weight(word: Word) -> tuple[int, int]:
+    """The heaviest word of an equation is rewritten."""
+    return len(word), sum(letter.op == "transpose" for letter in word)
+
+
+class Space:
+    def __init__(self, prover: Prover, goal: Term, given: Sequence[Fact]) -> None:
+        self.prover, self.context, self.sorts = prover, prover.context, prover.context.sorts
+        self.given = [fact for fact in given if vanishing(fact.formula) is None]
+        self._shown: dict[Term, Fact | None] = {fact.formula: fact for fact in given}
+        self._rewrites: dict[Word, tuple[Term, Term]] = {}
+        self._restart()
+        formulas = [goal, *[fact.formula for fact in given]]
+        self.values = solved_equations([x for x in formulas[1:] if all(atom.op == "name" for atom in atoms(x))])
+        self._count_terms(formulas)
+        self.field = Field(self._guess, self.values, formulas)
+        zeros = [zero for formula in formulas[1:] if (zero := vanishing(formula)) is not None]
+        for zero in sorted(zeros, key=lambda zero: (self.sorts.is_vector(zero), self.longest(zero))):
+            self.equate(self.scalar(vectors.vanishes(zero)))
+
+    def _restart(self) -> None:
+        self.algebra = Canonical(self.sorts, dict(self._rewrites))
+        self._coordinates: dict[Term, Sparse] = {}
+
+    def _count_terms(self, formulas: Sequence[Term]) -> None:
+        """The values of the sums that may come out as factors: of ones, and as the premises give them."""
+        parts = (part for formula in formulas for part in (*atoms(formula), *arrays(self.sorts, formula)))
+        for big in dict.fromkeys(filter(is_finite_sum, parts)):
+            ones = self.algebra.expanded(big.with_args([ONE, *big.args[1:]]))
+            if ones not in self.values and (fact := self.applied(attempt(vectors.count, self.context, ones))):
+                self.values[ones], self._shown[fact.formula] = fact.formula.args[1], fact
+        for formula in filter(is_scalar, formulas[1:]):
+            if formula.op == "==" and is_finite_sum(big := formula.args[0]) and formula.args[1].rational is not None:
+                renamed = self.algebra.expanded(big)
+                same, equation = self.cancelled(renamed - big), equal(renamed, formula.args[1])
+                if renamed.op == "Sum" and (fact := self.prover.from_all(equation, [same, self._shown[formula]], ())):
+                    self.values[renamed], self._shown[equation] = formula.args[1], fact
+
+    def _guess(self, formula: Term) -> bool:
+        return self.scalar(formula) is not None
+
+    def scalar(self, goal: Term) -> Fact | None:
+        """A side condition, which needs no geometry."""
+        if goal not in self._shown:
+            if goal.op == "and":
+                parts = [self.scalar(part) for part in goal.args]
+                self._shown[goal] = facts.conjoin(self.context, list(filter(None, parts))) if all(parts) else None
+            else:
+                self._shown[goal] = self.prover.recalled(goal) or self._by_arithmetic(goal)
+        return self._shown[goal]
+
+    def ranges(self, goal: Term) -> list[Fact]:
+        """The premises near a goal that bring no other measure."""
+        usable = [premise for premise in self.prover.premises if set(measures(premise)) <= set(measures(goal))]
+        return list(filter(None, map(self.prover.recalled, related(goal, usable))))
+
+    def _by_arithmetic(self, goal: Term) -> Fact | None:
+        prover, given = self.prover, self.ranges(goal)
+        if fact := attempt(oracles.enclosure, self.context, goal, given):
+            return fact
+        if has_transcendental(goal):
+            return prover.at_once(goal)
+        with prover.budget.quickly():
+            efforts = map(prover.budget.effort, ("nlsat", "smt"))
+            return first(attempt(oracles.arithmetic, self.context, goal, given, effort) for effort in efforts)
+
+    def applied(self, implication: Fact | None, *shown: Fact | None) -> Fact | None:
+        """Its conditions are among `shown`, or are scalar."""
+        if not (implication and all(shown)):
+            return None
+        self._shown |= {fact.formula: fact for fact in shown if fact}
+        condition = self.scalar(implication.formula.args[0])
+        return condition and facts.modus_ponens(implication, condition)
+
+    def cancelled(self, term: Term) -> Fact | None:
+        """That a number or an array is zero, by bilinearity and the equations."""
+        rule = attempt(vectors.cancellation, self.context, term, self._rewrites, self._guess, self.values)
+        return self.applied(rule)
+
+    def coordinates(self, array: Term) -> Sparse:
+        """By word. The words of a matrix end in the probe."""
+        if array not in self._coordinates:
+            is_matrix = self.sorts.kind(array) is MATRIX
+            form = self.algebra.applied(array, single((PROBE,))) if is_matrix else self.algebra.form(array)
+            self._coordinates[array] = self.field.sparse(coefficients(form))
+        return self._coordinates[array]
+
+    def entries(self, term: Term) -> Sparse:
+        """A real term, by the inner products of words that it is linear in. The rest is at the key 1."""
+        if term not in self._coordinates:
+            self._coordinates[term] = self.field.sparse(coefficients(self.algebra.collected(term)))
+        return self._coordinates[term]
+
+    def longest(self, array: Term) -> int:
+        return max(map(len, self.coordinates(array)), default=0)
+
+    def vector(self, coordinates: Sparse) -> Term:
+        return combined([(self.field.term(x), written(word)) for word, x in coordinates.items()])
+
+    def equate(self, fact: Fact | None) -> None:
+        """From now on, rewrite by this equation, which says that the norm of an array is zero."""
+        if fact:
+            self._shown[fact.formula], zero = fact, fact.formula.args[0].args[0]
+            with suppress(Refused):
+                self._orient(zero)
+                if self.sorts.kind(zero) is MATRIX:
+                    self._orient_transpose(fact, zero)
+
+    def _orient_transpose(self, fact: Fact, zero: Term) -> None:
+        flipped = Term("transpose", (zero,))
+        if self.coordinates(flipped):
+            same_norm = operator_norm(self.context, flipped)
+            if shown := self.prover.from_facts(vectors.vanishes(flipped), [fact, same_norm], ()):
+                self._shown[shown.formula] = shown
+                self._orient(flipped)
+
+    def _orient(self, zero: Term) -> None:
+        coordinates, is_matrix = self.coordinates(zero), self.sorts.kind(zero) is MATRIX
+        words = [word for word in coordinates if not is_matrix or (word[-1] is PROBE and word[:-1])]
+        heaviest = [word for word in words if _weight(word) == max(map(_weight, words))]
+        for word in sorted(heaviest, key=lambda word: coordinates[word].value is None):
+            key, scalar = word[:-1] if is_matrix else word, self.field.term(coordinates[word] ** -1)
+            if key not in self._rewrites and (
+                scalar.rational or self.scalar(Term("!=", (self.field.term(coordinates[word]), ZERO)))
+            ):
+                self._rewrites[key] = scalar, zero
+                self._restart()
+                return
