@@ -102,7 +102,8 @@ def read_claim(statement: Formula, where: Formula | Iterable[Formula] = (), depe
     goal, *assumptions = _with_plain_constants([goal, *assumptions])
     with reader.pointing_at_errors():
         sorts = Sorts.declared_by(assumptions)
-        return Claim(resolved(goal, sorts), tuple(resolved(term, sorts) for term in assumptions), names)
+        where = [part for term in assumptions for part in conjuncts(resolved(term, sorts))]
+        return Claim(resolved(goal, sorts), tuple(where), names)
 
 
 def _with_plain_constants(terms: list[Term]) -> list[Term]:
