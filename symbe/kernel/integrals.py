@@ -1,6 +1,6 @@
-"""Rules for the integral of a nonnegative function: compare it with a derivative, or with a step function.
+"""Rules for an integral: split it, or compare it with a derivative or with a step function.
 
-Each takes facts about a fresh real `x`, so nothing may be random, as in `calculus`.
+Most take facts about a fresh real `x`, so nothing may be random, as in `calculus`.
 """
 
 from collections.abc import Sequence
@@ -12,9 +12,21 @@ from symbe.kernel.box import box_of
 from symbe.kernel.calculus import continuous, derivative, smooth
 from symbe.kernel.facts import Fact, _derived, require, require_fresh, require_sort
 from symbe.kernel.intervals import Interval
-from symbe.kernel.meaning import defined
+from symbe.kernel.meaning import Context, defined
 from symbe.language.operators import REAL
-from symbe.language.terms import INFINITY, Term, all_of, both, call, instance, number, substitute, subterms
+from symbe.language.terms import (
+    INFINITY,
+    Term,
+    all_of,
+    both,
+    call,
+    equal,
+    instance,
+    number,
+    substitute,
+    subterms,
+    total,
+)
 
 
 def _ordered(integral: Term, op: str, first: Term, last: Term) -> Term:
@@ -23,16 +35,21 @@ def _ordered(integral: Term, op: str, first: Term, last: Term) -> Term:
     return all_of([call(op, lo, first)] * (lo is not -INFINITY) + [call(op, last, hi)] * (hi is not INFINITY))
 
 
-def _require_real(integral: Term, x: Term, facts: Sequence[Fact], function: Term, *fixed: Term) -> None:
-    require(integral.op == "Integral" and x.op == "name", "this is not an integral and a variable")
+def _require_integral(context: Context, integral: Term, *reals: Term) -> None:
+    require(integral.op == "Integral", "this is not an integral")
     _, lo, hi = integral.args
     limits = [lo] * (lo is not -INFINITY) + [hi] * (hi is not INFINITY)
-    require(INFINITY not in subterms(*limits, *fixed, stop=("Sum", "Integral")), "a bound is infinite")
+    require(INFINITY not in subterms(*limits, *reals, stop=("Sum", "Integral")), "a bound is infinite")
+    for term in (integral, *reals):
+        require_sort(context, term, REAL)
+        require(not context.sorts.is_random(term), "the integral or a bound is random")
+
+
+def _require_real(integral: Term, x: Term, facts: Sequence[Fact], function: Term, *fixed: Term) -> None:
+    require(x.op == "name", "this is not an integral and a variable")
     for fact in facts:
         require_fresh(x.leaf, fact, integral, *fixed)
-    for term in (integral, function, *fixed):
-        require_sort(facts[0].context, term, REAL)
-        require(not facts[0].context.sorts.is_random(term), "the integral or a bound is random")
+    _require_integral(facts[0].context, integral, function, *fixed)
 
 
 def nonnegative(integral: Term, x: Term) -> Term:
@@ -71,6 +88,45 @@ def at_least(
     start, end = (substitute(function, {x.leaf: t}) for t in (first, last))
     formula = call("implies", both(call("finite", integral), factor >= 0, *ends), end - start <= factor * integral)
     return _derived(fact.context, formula, "comparison with a derivative", [fact, sign])
+
+
+def splitting(context: Context, integral: Term, cut: Term) -> Fact:
+    _require_integral(context, integral, cut)
+    body, lo, hi = integral.args
+    parts = integral.with_args([body, lo, cut]), integral.with_args([body, cut, hi])
+    finite = [call("finite", part) for part in parts]
+    condition = both(_ordered(integral, "<=", cut, cut), defined(instance(integral, cut)), *finite)
+    formula = call("implies", condition, both(call("finite", integral), equal(integral, total(parts))))
+    return _derived(context, formula, "splitting an integral")
+
+
+def is_continuous(integral: Term, x: Term) -> Term:
+    """That the integrand is defined and smooth up to both limits."""
+    f = instance(integral, x)
+    return call("implies", _ordered(integral, "<=", x, x), both(defined(f), smooth(f, x)))
+
+
+def integrable(integral: Term, x: Term, fact: Fact) -> Fact:
+    _require_real(integral, x, [fact], x, *integral.args[1:])
+    require(fact.formula is is_continuous(integral, x), "the integrand is not shown to be continuous")
+    formula = call("implies", integral.args[1] <= integral.args[2], call("finite", integral))
+    return _derived(fact.context, formula, "a continuous integrand", [fact])
+
+
+def beside_slope(integral: Term, x: Term, function: Term, upper: bool) -> Term:
+    """That the integrand, of any sign, is at most the derivative of a function if `upper`, and else at least that."""
+    sides = (instance(integral, x), derivative(function, x))[:: 1 if upper else -1]
+    return call("implies", _ordered(integral, "<", x, x), both(smooth(function, x), call("<=", *sides)))
+
+
+def between_limits(integral: Term, x: Term, function: Term, upper: bool, fact: Fact) -> Fact:
+    _require_real(integral, x, [fact], function, *integral.args[1:])
+    require(fact.formula is beside_slope(integral, x, function, upper), "the fact is about another bound")
+    _, lo, hi = integral.args
+    rise = substitute(function, {x.leaf: hi}) - substitute(function, {x.leaf: lo})
+    condition = both(call("finite", integral), lo <= hi, *[continuous(function, x, end) for end in (lo, hi)])
+    formula = call("implies", condition, integral <= rise if upper else rise <= integral)
+    return _derived(fact.context, formula, "comparison with a derivative", [fact])
 
 
 def _riemann_sums(integral: Term, x: Term, cuts: Sequence[Fraction], sign: Fact) -> tuple[Interval, Term, Term]:

@@ -19,6 +19,7 @@ from symbe.language.terms import ZERO, Term, call, replaced, variable
 from symbe.numeric.evaluation import BALLS, Array, Evaluator
 from symbe.numeric.sampling import SIMPLE_VALUES
 from symbe.search.isolating import solved_equations
+from symbe.search.rearranging import log_of
 from symbe.search.relevance import atoms
 
 _DRAWS, _POINTS = 1_200, 150
@@ -70,6 +71,11 @@ def _log(value: Any) -> float:
     return float(max(min(value.log(), _HUGE), -_HUGE)) if value > 0 and value.is_finite() else np.nan
 
 
+def _clipped(value: Any) -> float:
+    """A logarithm as a float, if it is known well enough."""
+    return _HUGE if value > _HUGE else -_HUGE if value < -_HUGE else float(value) if value.rad() < 1 else np.nan
+
+
 class Cloud:
     """Each opaque term is a variable of its own, and a name that an equation fixes follows the others.
 
@@ -118,13 +124,17 @@ class Cloud:
 
     def logs(self, term: Term) -> Array:
         """The logarithm of a term at each point, as a float: nan where it is not known."""
-        values = np.broadcast_to(self._evaluator.value(self._renamed(term)), len(self))
-        return np.array([_log(value) for value in values], float)
+        term = self._renamed(term)
+        logs = np.array([_log(value) for value in np.broadcast_to(self._evaluator.value(term), len(self))], float)
+        if np.isnan(logs).any() and (logarithm := log_of(term)).op != "log":  # an exponential may have overflowed
+            values = np.broadcast_to(self._evaluator.value(logarithm), len(self))
+            logs = np.where(np.isnan(logs), [_clipped(value) for value in values], logs)
+        return logs
 
-    def far_out(self, held: frozenset[str]) -> Array:
+    def far_out(self, held: frozenset[str], among: frozenset[str] | None = None) -> Array:
         """The points at which some variable that is not held is huge, tiny, or next to 1."""
-        far = np.zeros(len(self), bool)
-        for name in self._columns.keys() - held:
+        far, follows = np.zeros(len(self), bool), among is None or not among <= self._columns.keys()
+        for name in (self._columns.keys() if follows or among is None else among) - held:
             size, from_one = (self.logs(call("Abs", variable(name) - shift)) for shift in (0, 1))
             far |= (np.isfinite(size) & (abs(size) > _DISTANT)) | (np.isfinite(from_one) & (from_one < -_CLOSE))
         return far

@@ -27,7 +27,7 @@ from symbe.language.terms import (
     subterms,
     variable,
 )
-from symbe.numeric.evaluation import BALLS, Array, Evaluator
+from symbe.numeric.evaluation import BALLS, LARGEST, Array, Evaluator
 from symbe.search.attempts import unique
 from symbe.search.isolating import boundaries, isolate
 from symbe.search.models import Point, Space
@@ -35,6 +35,7 @@ from symbe.search.rearranging import joined, simplified, summands, tidy
 
 Path = Mapping[str, Term]
 _PROBES = np.array([BALLS.of(Fraction(t)) for t in (10**8, 10**16 + 1, 10**32)], object)
+_FAR_PROBES = np.array([BALLS.of(Fraction(t)) for t in (10**32, 10**400, 10**3000)], object)
 _SLOWEST = call("log", call("log", PATH))
 _SLACK = TWO**64  # divides the rate of growth, so that no constant in its proof matters
 # Paths that are beyond the reach of samples, and are expanded instead: of a batch, and in each round.
@@ -139,6 +140,15 @@ class Escapes:
         always = np.broadcast_to(~evaluator.fails(self._space.premises), shape).all(axis=1)
         return inside[always], np.broadcast_to(logs, shape)[always]
 
+    def _levels_off(self, path: Path) -> bool:
+        """No expansion sees into the guess at a sum, so a slow approach to a limit is told by going much farther."""
+        if not any(part.op == LARGEST for part in subterms(self._smaller, self._larger)):
+            return False
+        along = Evaluator(BALLS, {PATH.leaf: _FAR_PROBES})
+        evaluator = Evaluator(BALLS, {name: along.value(value) for name, value in path.items()})
+        early, middle, late = np.broadcast_to(evaluator.value(call("log", self._smaller / self._larger)), 3)
+        return bool(late - middle < 0.02 or late - early < 0.2) and bool(late > early - 0.5)  # or digits were lost
+
     def _outgrows(self, path: Path) -> bool | None:
         """Whether the ratio is unbounded, if its expansion tells. Samples miss the end of `t*exp(-t^(1/1000))`."""
         self._space.budget.remaining()
@@ -161,6 +171,7 @@ class Escapes:
             elif (
                 middle - early > 0.1
                 and late - middle > 0.6 * (middle - early)
+                and not self._levels_off(paths[k])
                 and self._outgrows(paths[k]) is not False
             ):
                 slope = float((late - middle).min(BALLS.of(Fraction(37)))) / 36.84

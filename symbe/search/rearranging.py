@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from symbe.kernel.box import box_of
 from symbe.kernel.facts import Refused
 from symbe.kernel.identities import Guess, normal_form
 from symbe.language.sorts import Sorts
-from symbe.language.terms import ONE, TRUE, ZERO, Term, call, number, product, rewritten, total
+from symbe.language.terms import ONE, TRUE, ZERO, Term, call, number, product, replaced, rewritten, total
 
 _E = call("exp", 1)
 
@@ -37,6 +38,8 @@ def _simplified_with_positive_bases(term: Term) -> Term:
 
 
 def _tidied(node: Term) -> Term:
+    if node.op == "pow" and (node.args[1] is ZERO or node.args[0] is ONE):
+        return ONE
     if node.rational is not None:
         return number(node.rational)
     if not node.names and node.op in ("pow", "sqrt", "Abs", "Min", "Max", "log", "exp"):
@@ -104,6 +107,14 @@ def powers_of(term: Term, exponent: Term) -> Iterator[tuple[Term, Term]]:
         yield term, exponent
 
 
+def log_of(term: Term) -> Term:
+    """The logarithm, with that of each exponential factor taken."""
+    powers = list(powers_of(term, ONE))
+    levels = [exponent * call("log", base) for base, exponent in powers if base is _E or exponent.names]
+    others = [base**exponent for base, exponent in powers if base is not _E and not exponent.names]
+    return total([*levels, call("log", product(others))]) if levels else call("log", term)
+
+
 def joined(normal: Term) -> Term:
     """A normal form with one power of each base, and one power for each exponent: `x^(p - 1)`, `(2/a)^p`."""
     if normal.op == "neg" and (flipped := _negated(normal.args[0])) is not None:
@@ -151,3 +162,36 @@ def _raised(base: Term, exponent: Term) -> Term:
 
 def _over(above: list[Term], below: list[Term]) -> Term:
     return product(above) / product(below) if below else product(above)
+
+
+def neat(term: Term) -> Term:
+    return joined(simplified(term))
+
+
+class Power(NamedTuple):
+    """`scale/(x + shift)^decay`."""
+
+    scale: Term
+    shift: Term
+    decay: Term
+
+
+def as_power(term: Term, x: Term) -> Power | None:
+    if x.leaf not in term.names:
+        return Power(term, ZERO, ZERO)
+    if term.op in ("pow", "sqrt", "neg"):
+        inner, exponent = as_power(term.args[0], x), term.args[1] if term.op == "pow" else ONE / 2
+        if inner is None or term.op == "neg" or x.leaf in exponent.names:
+            return inner._replace(scale=-inner.scale) if inner and term.op == "neg" else None
+        return Power(ONE if inner.scale is ONE else inner.scale**exponent, inner.shift, neat(inner.decay * exponent))
+    if term.op in ("mul", "div"):
+        parts = [part for arg in term.args if (part := as_power(arg, x))]
+        shifts = {part.shift for part in parts if part.decay is not ZERO}
+        if len(parts) < len(term.args) or len(shifts) > 1:
+            return None
+        decays = [-part.decay if k and term.op == "div" else part.decay for k, part in enumerate(parts)]
+        return Power(tidy(term.with_args(part.scale for part in parts)), next(iter(shifts), ZERO), neat(total(decays)))
+    constant = replaced(term, {x: ZERO})
+    slope = neat(replaced(term, {x: ONE}) - constant)
+    is_affine = slope is not ZERO and simplified(term - slope * x - constant) is ZERO
+    return Power(slope, neat(constant / slope), -ONE) if is_affine else None

@@ -143,7 +143,7 @@ def judged(conditions, statement, draws):
     for _ in range(draws):
         point, tight = Point(names, whole, rng), rng.random() < 0.6
         try:
-            for condition in (c for c in plain if c.op == "=="):
+            for condition in (c for c in plain if c.op == "==" or (c.op == "or" and c.args[0].op == "==")):
                 point.mend(condition, {}, kept, False)
             if not all(point.holds(condition, {}) for condition in plain):
                 continue

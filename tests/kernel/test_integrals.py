@@ -7,7 +7,20 @@ from kernel_support import EFFORT, compare, context_of, generators, holds, read,
 
 from symbe.kernel import oracles
 from symbe.kernel.facts import Refused, _derived, assume, conjoin, part
-from symbe.kernel.integrals import above_steps, at_least, at_most, below_steps, nonnegative, over_slope, under_slope
+from symbe.kernel.integrals import (
+    above_steps,
+    at_least,
+    at_most,
+    below_steps,
+    beside_slope,
+    between_limits,
+    integrable,
+    is_continuous,
+    nonnegative,
+    over_slope,
+    splitting,
+    under_slope,
+)
 from symbe.kernel.meaning import Context
 from symbe.language.terms import ONE, ZERO, Term, all_of, call, conjuncts, number, substitute, variable
 
@@ -43,7 +56,20 @@ def below(integral=UNIT, name=x, cuts=(0, "1/2", 1), grant=granted):
     return below_steps(read(integral), name, [*map(Fraction, cuts)], sign_of(read(integral), name, grant))
 
 
-RULES = (upper, lower, above, below)
+def signed(integral=UNIT, name=x, function="x^2/2", is_upper=True, grant=granted):
+    arguments = read(integral), name, read(function), is_upper
+    return between_limits(*arguments, grant(beside_slope(*arguments)))
+
+
+def continuous(integral=UNIT, name=x, grant=granted):
+    return integrable(read(integral), name, grant(is_continuous(read(integral), name)))
+
+
+def split(integral=UNIT, cut="1/2"):
+    return splitting(CONTEXT, read(integral), read(cut))
+
+
+RULES = (upper, lower, above, below, signed, continuous)
 
 
 def applies(fact):
@@ -140,13 +166,23 @@ def test_the_premise_of_a_lower_bound_fails(function):
         (below, {"cuts": (-1, 1)}, False),
         (below, {"cuts": (0, 2)}, False),
         (below, {"integral": "Integral(s, (s, 1, 0))"}, False),
+        (signed, {}, True),
+        (signed, {"integral": "Integral(s, (s, 1, 0))"}, False),
+        (signed, {"function": "log(x)"}, False),
+        (signed, {"function": "-log(1 - x)"}, False),
+        (continuous, {}, True),
+        (continuous, {"integral": "Integral(s, (s, 1, 0))"}, False),
+        (split, {"integral": "Integral(s, (s, -oo, oo))"}, True),
+        (split, {"cut": "-1"}, False),
+        (split, {"cut": "2"}, False),
+        (split, {"integral": "Integral(0/(s - 1/2), (s, 0, 1))"}, False),
     ],
 )
 def test_the_conclusion_owes_its_conditions(rule, changes, expected):
     assert applies(rule(**changes)) is expected
 
 
-@pytest.mark.parametrize("rule", [lower, above, below])
+@pytest.mark.parametrize("rule", [lower, above, below, signed])
 def test_the_conclusion_owes_convergence(rule):
     assert call("finite", read(UNIT)) in conjuncts(rule().formula.args[0])
 
@@ -185,16 +221,62 @@ def test_a_factor_or_a_bound_is_a_fixed_real_number(rule, argument, text, reason
         rule(**{argument: text})
 
 
-@pytest.mark.parametrize("rule", [upper, lower])
+@pytest.mark.parametrize("rule", [upper, lower, signed])
 @pytest.mark.parametrize(("function", "reason"), [("x*X", "random"), ("x*u", "expected"), ("floor(x)", "different")])
 def test_the_function_is_real_and_differentiable(rule, function, reason):
     with pytest.raises(Refused, match=reason):
         rule(function=function)
 
 
+@pytest.mark.parametrize("rule", [signed, continuous])
+@pytest.mark.parametrize("integral", ["Integral(s, (s, 0, oo))", "Integral(s, (s, -oo, 0))"])
+def test_an_integrand_of_any_sign_needs_finite_limits(rule, integral):
+    with pytest.raises(Refused, match="infinite"):
+        rule(integral)
+
+
+@pytest.mark.parametrize("integrand", ["1/s", "1/(1 - s)", "1/(s - 1/2)", "log(s)", "s^(-2)"])
+def test_a_pole_at_a_limit_or_between_them_is_not_continuous(integrand):
+    premise = is_continuous(read(f"Integral({integrand}, (s, 0, 1))"), x)
+    assert not all(holds(premise, {"x": Fraction(k, 2)}) for k in range(3))
+
+
+@pytest.mark.parametrize(("is_upper", "bound"), [(True, f"{UNIT} <= 1^2 - 0^2"), (False, f"1^2 - 0^2 <= {UNIT}")])
+def test_an_integral_is_on_the_side_of_the_rise_that_its_integrand_is_of_the_slope(is_upper, bound):
+    assert signed(function="x^2", is_upper=is_upper).formula.args[1] is read(bound)
+    assert holds(beside_slope(read(UNIT), x, x**2, is_upper), {"x": Fraction(1, 2)}) is is_upper
+    with pytest.raises(Refused, match="another bound"):
+        between_limits(read(UNIT), x, x**2, is_upper, granted(beside_slope(read(UNIT), x, x**2, not is_upper)))
+
+
+def test_an_integral_is_the_sum_of_two_finite_parts():
+    parts = read("Integral(s, (s, 0, s))"), read("Integral(s, (s, s, 1))")
+    condition, conclusion = split(cut="s").formula.args
+    assert {call("finite", each) for each in parts} <= set(conjuncts(condition))
+    assert conjuncts(conclusion)[1] is call("==", read(UNIT), parts[0] + parts[1])
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"integral": "Sum(s, (s, 0, 1))"}, "not an integral"),
+        ({"integral": "Integral(s, (s, oo, 1))"}, "infinite"),
+        ({"integral": "Integral(s*X, (s, 0, 1))"}, "random"),
+        ({"cut": "oo"}, "infinite"),
+        ({"cut": "X"}, "random"),
+        ({"cut": "u"}, "expected"),
+    ],
+)
+def test_a_split_is_refused(changes, reason):
+    with pytest.raises(Refused, match=reason):
+        split(**changes)
+
+
 def test_a_fact_must_be_about_these_arguments():
     integral, other = read(UNIT), read("Integral(s, (s, 0, 1/2))")
     arguments = integral, x, x, ONE, ZERO, ONE
+    with pytest.raises(Refused, match="continuous"):
+        integrable(integral, x, granted(is_continuous(other, x)))
     with pytest.raises(Refused, match="another bound"):
         at_most(*arguments, granted(under_slope(other, *arguments[1:])))
     with pytest.raises(Refused, match="another bound"):

@@ -14,6 +14,7 @@ def _each(relation: str, lo: str = "l", hi: str = "n", index: str = "i") -> str:
 _STEPS = ("integer(m, n)", "l == m + 1", "m <= n")
 _START = ("x(m) <= X", "0 <= X")
 _LINEAR = _each("x(i) <= g(i)*x(i - 1) + f(i)")
+_LINEAR_BELOW = _each("g(i)*x(i - 1) + f(i) <= x(i)")
 _ONE_SIGN = _each("0 <= g(i) or 0 <= x(i - 1)")  # so an early factor may be negative
 _DECAY = (*_STEPS, *_START, "0 < c", "0 < p", _each("x(i) <= x(i - 1) - c*x(i - 1)^(1 + p)"), _each("0 <= x(i)", "m"))
 
@@ -42,6 +43,27 @@ RECURSIONS = (
         "x(n) <= Product(g(i), (i, l, n))*x(m) + Sum(f(i)*Product(g(j), (j, i + 1, n)), (i, l, n))",
         (*_STEPS, _LINEAR, _each("0 <= g(i)")),
         _INDUCTION,
+    ),
+    Lemma(
+        "unrolling from below",
+        "Product(g(i), (i, l, n))*x(m) + Sum(f(i)*Product(g(j), (j, i + 1, n)), (i, l, n)) <= x(n)",
+        (*_STEPS, _LINEAR_BELOW, _each("0 <= g(i)")),
+        _INDUCTION,
+    ),
+    Lemma(
+        "unrolling from below at a fixed rate",
+        "r^(n - m)*x(m) + Sum(r^(n - i)*f(i), (i, l, n)) <= x(n)",
+        (*_STEPS, "0 <= r", _each("r*x(i - 1) + f(i) <= x(i)")),
+        _INDUCTION,
+    ),
+    Lemma(
+        "Chung's lemma from below",
+        "b/((c + (l + s)^a)*(n + s)^r) <= x(n)",
+        (
+            *(*_STEPS, "m < n", "0 <= x(m)", "0 < l + s", "0 <= b", "0 <= c", "0 <= r", _LINEAR_BELOW),
+            *(_each("0 <= g(i)"), _each("1 - c/(i + s)^a <= g(i)"), _each("b/(i + s)^(a + r) <= f(i)")),
+        ),
+        _CHUNG,
     ),
     Lemma(
         "unrolling at a fixed rate",

@@ -5,6 +5,7 @@ from symbe.kernel.lemmas.entry import Lemma
 _DEFINITION = "the definition"
 _INDUCTION = "induction on the number of terms"
 _INTEGRAL_TEST = "the integral test"
+_GEOMETRIC = "the geometric series"
 _SERIES = "monotone convergence"
 _RANGE = "integer(a, b)"
 _SUM, _PRODUCT, _SERIES_SUM = "Sum(f(i), (i, a, b))", "Product(f(i), (i, a, b))", "Sum(f(i), (i, a, oo))"
@@ -15,6 +16,8 @@ def _each(relation: str, lo: str = "a", hi: str = "b") -> str:
 
 
 _DISTANCE = _each("u(i) == Abs(i - c) + 1")
+_STRETCHED = "exp(k*(u(i)^e - s^e))"
+_STRETCH = ("c == Abs(k)", "0 < c", "0 < e", "1 <= a + d", _each("u(i) == i + d"))
 _FROM_A = "forall(i, a <= i, 0 <= f(i))"
 
 SUMS = (
@@ -77,6 +80,25 @@ SUMS = (
         _INDUCTION,
     ),
     Lemma(
+        "a product of any signs",
+        f"Abs({_PRODUCT}) <= exp(Sum(g(i), (i, a, b)))",
+        (_RANGE, _each("(f(i) - 1) + (f(i) - 1)^2 <= g(i)")),
+        "Abs(1 + x) <= exp(x + x^2)",
+    ),
+    Lemma("termwise comparison", f"{_SUM} <= Sum(g(i), (i, a, b))", (_each("f(i) <= g(i)"),), _INDUCTION),
+    Lemma(
+        "the triangle inequality for a sum",
+        f"Abs({_SUM}) <= Sum(g(i), (i, a, b))",
+        (_each("Abs(f(i)) <= g(i)"),),
+        _INDUCTION,
+    ),
+    Lemma(
+        "absolute convergence",
+        f"finite({_SERIES_SUM}) and Abs({_SERIES_SUM}) <= Sum(g(i), (i, a, oo))",
+        ("integer(a)", "finite(Sum(g(i), (i, a, oo)))", "forall(i, a <= i, Abs(f(i)) <= g(i))"),
+        "dominated convergence",
+    ),
+    Lemma(
         "comparison from above",
         f"{_SUM} <= K*(B*m)",
         ("0 <= K", "0 <= B", "Sum(w(i), (i, a, b)) <= m", _each("f(i) <= K*(B*w(i))")),
@@ -114,6 +136,21 @@ SUMS = (
         "a*Min(x^(a - 1), y^(a - 1))*(x - y) <= X - Y <= a*Max(x^(a - 1), y^(a - 1))*(x - y)",
         ("0 < y <= x", "0 < a", "X == x^a", "Y == y^a"),
         "the mean value theorem",
+    ),
+    Lemma(
+        "powers of comparable numbers",
+        "x^e <= M^p*(y^e*v^p)",
+        (
+            *("p == Abs(e)", "0 <= M", "0 <= v", "0 <= x", "0 <= y"),
+            *("e <= 0 or x <= M*(y*v)", "0 <= e or y <= M*(x*v)", "0 <= e or 0 < y"),
+        ),
+        "a power is monotone in its base",
+    ),
+    Lemma(
+        "a power below an exponential",
+        "w^q <= (1 + p/g)^p*exp(z)",
+        ("p == Abs(q)", "0 < g", "0 <= w", "0 <= q or 1 <= w", "0 <= z", "g*(w - 1) <= z"),
+        "log(x) <= x - 1 at x = w/(1 + p/g)",
     ),
     # Weights of known total, to compare with.
     Lemma("equal weights", "Sum(1/N, (i, a, b)) == 1", (_RANGE, "a <= b", "N == b - a + 1"), _DEFINITION),
@@ -153,6 +190,30 @@ SUMS = (
         "Sum(1/(u(i)*log(2*u(i))*log(2 + log(2*s))), (i, a, b)) <= 6",
         (_DISTANCE, _each("u(i) <= s")),
         _INTEGRAL_TEST,
+    ),
+    Lemma(
+        "geometric weights with a peak",
+        "Sum(Min((r^i/s)^d, (s/r^i)^e), (i, a, b)) <= 2 + (1/d + 1/e)/log(r)",
+        ("1 < r", "0 < s", "0 < d", "0 < e"),
+        _GEOMETRIC,
+    ),
+    Lemma(
+        "level weights with a geometric tail",
+        "Sum(Min(1, (s/r^i)^e)/log(2 + s/r^a), (i, a, b)) <= 3 + (1 + 2/e)/log(r)",
+        ("1 < r", "0 < s", "0 < e"),
+        _GEOMETRIC,
+    ),
+    Lemma(
+        "exponential weights",
+        f"Sum({_STRETCHED}/(1 + u(i)^(1 - e)/c), (i, a, b)) <= 2 + 2/e",
+        (*_STRETCH, "0 < s", _each("k*(u(i) - s) <= 0")),
+        _INTEGRAL_TEST,
+    ),
+    Lemma(
+        "exponential weights at least",
+        f"1 <= Sum(2*exp(e*2^Abs(e - 1))*{_STRETCHED}/Min(N, 1 + s^(1 - e)/c), (i, a, b))",
+        (_RANGE, *_STRETCH, "s == a + d or s == b + d", "1 <= N", "N <= s", "N <= b - a + 1"),
+        "the terms within half of the denominator from s",
     ),
     Lemma(
         "harmonic weights at least",

@@ -1,7 +1,8 @@
-"""Fit the lemmas of the table to a recursion. Each gives an upper bound on one term of its sequence."""
+"""Fit the lemmas of the table to a recursion. Each gives a bound on one term of its sequence."""
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice, product
 
 from symbe.kernel import facts, lemmas
 from symbe.kernel.facts import Fact
@@ -19,11 +20,11 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.search.attempts import attempt, unique
-from symbe.search.rearranging import summands, tidy
+from symbe.search.rearranging import as_power, neat, summands, tidy
 from symbe.search.recursions.indices import in_integers, offset, plus, respelt
 from symbe.search.recursions.induction import Induction, at_each_index
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
-from symbe.search.recursions.powers import as_power, chung, neat, ratio_of
+from symbe.search.recursions.powers import chung, ratio_of
 from symbe.search.recursions.reading import K, Recursion, at, index_of, pattern_of
 from symbe.search.recursions.steps import from_premises
 
@@ -80,6 +81,14 @@ class Fitting:
         elif not recursion.earlier:
             yield from self._summed()
 
+    def estimates_below(self) -> Iterator[Fact]:
+        if self._recursion.linear:
+            factor, rest = self._recursion.linear
+            for _, values in islice(chung(factor, rest, self._holds), int(rest is not ZERO)):
+                yield from self._applied("Chung's lemma from below", "i", **values)
+            name = "unrolling from below" + " at a fixed rate" * (K.leaf not in factor.names)
+            yield from self._applied(name, g=factor, r=factor, f=rest)
+
     def _linear(self, factor: Term, rest: Term, goal: Term) -> Iterator[Fact]:
         index = next((atom.leaf for atom in opaque(goal) if atom.op == "Sum"), "i")
         if factor is ONE:
@@ -103,7 +112,7 @@ class Fitting:
     def _weights(self, factor: Term) -> Iterator[tuple[Term, Term]]:
         """Solutions of the recursion without its errors, each with the relative excess of the factor over it."""
         excess = neat(factor - 1)
-        growth = as_power(excess)
+        growth = as_power(excess, K)
         if growth and growth.decay is ONE and self._holds(growth.scale > 0):
             yield (K + growth.shift + 1 + growth.scale) ** growth.scale, growth.scale**2 / (K + growth.shift) ** 2
         gains = total(part for part in summands(factor) if part is not ONE and part.op != "neg")
@@ -133,12 +142,13 @@ class Fitting:
 
 
 def estimates(knowledge: Knowledge, goal: Term) -> Iterator[Fact]:
-    """Upper bounds on the terms of the goal's smaller side."""
-    for recursion in knowledge.recursions:
-        for atom in opaque(goal.args[0]):
-            n = index_of(atom)
-            if recursion.bounds_above and pattern_of(atom) is recursion.term and n is not None and n.names:
-                named = [index_of(x) for x in opaque(goal.args[1]) if pattern_of(x) is recursion.term]
+    """Upper bounds on the terms of the goal's smaller side, and then lower bounds on those of its larger side."""
+    for is_lower, recursion in product((False, True), knowledge.recursions):
+        for atom in opaque(goal.args[is_lower]):
+            n, is_bounded = index_of(atom), recursion.bounds_below if is_lower else recursion.bounds_above
+            if is_bounded and pattern_of(atom) is recursion.term and n is not None and n.names:
+                named = [index_of(x) for x in opaque(goal.args[not is_lower]) if pattern_of(x) is recursion.term]
                 starts = [*[m for m in named if m is not None], plus(recursion.first, -1), recursion.first]
                 for m in unique(starts if recursion.earlier else starts[-1:]):
-                    yield from Fitting(knowledge, recursion, m, n).estimates(goal)
+                    fitting = Fitting(knowledge, recursion, m, n)
+                    yield from fitting.estimates_below() if is_lower else fitting.estimates(goal)

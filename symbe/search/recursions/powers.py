@@ -1,50 +1,16 @@
 """Read the sizes in Chung's lemma off a linear recursion. They are guesses, and the lemma's conditions check them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
-from symbe.language.terms import ONE, ZERO, Term, call, replaced, total
-from symbe.search.rearranging import joined, simplified, summands, tidy
+from symbe.language.terms import ONE, ZERO, Term, call, total
+from symbe.search.rearranging import Power, as_power, neat, summands, tidy
 from symbe.search.recursions.reading import K, at
 
 Holds = Callable[[Term], bool]
 
 
-def neat(term: Term) -> Term:
-    return joined(simplified(term))
-
-
-class Power(NamedTuple):
-    """`scale/(K + shift)^decay`."""
-
-    scale: Term
-    shift: Term
-    decay: Term
-
-
-def as_power(term: Term, x: Term = K) -> Power | None:
-    if x.leaf not in term.names:
-        return Power(term, ZERO, ZERO)
-    if term.op in ("pow", "sqrt", "neg"):
-        inner, exponent = as_power(term.args[0], x), term.args[1] if term.op == "pow" else ONE / 2
-        if inner is None or term.op == "neg" or x.leaf in exponent.names:
-            return inner._replace(scale=-inner.scale) if inner and term.op == "neg" else None
-        return Power(ONE if inner.scale is ONE else inner.scale**exponent, inner.shift, neat(inner.decay * exponent))
-    if term.op in ("mul", "div"):
-        parts = [part for arg in term.args if (part := as_power(arg, x))]
-        shifts = {part.shift for part in parts if part.decay is not ZERO}
-        if len(parts) < len(term.args) or len(shifts) > 1:
-            return None
-        decays = [-part.decay if k and term.op == "div" else part.decay for k, part in enumerate(parts)]
-        return Power(tidy(term.with_args(part.scale for part in parts)), next(iter(shifts), ZERO), neat(total(decays)))
-    constant = replaced(term, {x: ZERO})
-    slope = neat(replaced(term, {x: ONE}) - constant)
-    is_affine = slope is not ZERO and simplified(term - slope * x - constant) is ZERO
-    return Power(slope, neat(constant / slope), -ONE) if is_affine else None
-
-
 def _powers(term: Term) -> list[Power] | None:
-    parts = [as_power(part) for part in summands(term) if part is not ZERO]
+    parts = [as_power(part, K) for part in summands(term) if part is not ZERO]
     return list(filter(None, parts)) if all(parts) else None
 
 
@@ -71,7 +37,7 @@ def ratio_of(rest: Term) -> Term | None:
 
 def chung(factor: Term, rest: Term, holds: Holds) -> Iterator[tuple[str, dict[str, Term]]]:
     """The forms of the lemma that may fit `x(K) <= factor*x(K - 1) + rest`, each with its values."""
-    step, noises, excess = as_power(neat(1 - factor)), _powers(rest), list[Power]()
+    step, noises, excess = as_power(neat(1 - factor), K), _powers(rest), list[Power]()
     if step is None:
         parts = [part for part in _powers(factor) or () if part.decay is not ZERO]
         step = next((part._replace(scale=neat(-part.scale)) for part in parts if holds(part.scale < 0)), None)

@@ -192,6 +192,8 @@ class Argument:
     def _estimated(self, smaller: Term, larger: Term, estimate: Fact) -> Found | None:
         """A leading factor in the parameters goes straight into the constant."""
         prover, (term, bound) = self._prover, estimate.formula.args
+        if bound in opaque(larger):
+            return self._estimated_below(smaller, larger, estimate)
         known, scale, rest = [estimate], ONE, bound
         if bound.op == "mul" and smaller is term and (factor := self._fixed(bound.args[0], known)) is not None:
             scale, rest = factor, product(bound.args[1:])
@@ -207,3 +209,16 @@ class Argument:
         effort = prover.budget.effort("nlsat")
         fact = attempt(oracles.arithmetic, prover.context, smaller <= constant * larger, given, effort, atoms)
         return (constant, fact) if fact and prover.tell(fact, "", [estimate, found[1]]) else None
+
+    def _estimated_below(self, smaller: Term, larger: Term, estimate: Fact) -> Found | None:
+        prover, (bound, term) = self._prover, estimate.formula.args
+        firsts = [fact.formula.args for fact in self._first_terms(bound <= ZERO) if fact.formula.op == "=="]
+        starts = {start: value for start, value in firsts if opaque(start)}
+        middle = tidy(replaced(replaced(larger, {term: bound}, OPAQUE), starts, OPAQUE))
+        if (found := self._bounded(smaller, middle, [])) is None:
+            return None
+        link = Step(self._knowledge, middle <= larger, [estimate, *self._first_terms(bound <= ZERO)]).proof()
+        with prover.budget.analysing():
+            given = [link, found[1], prover.prove(found[0] >= 0)]
+        fact = prover.from_all(smaller <= found[0] * larger, given, [smaller, larger, middle, found[0]])
+        return (found[0], fact) if fact and prover.tell(fact, "", [estimate, found[1]]) else None

@@ -86,6 +86,10 @@ class Recursion:
     def bounds_above(self) -> bool:
         return self.relation.op == "==" or self.term in atoms(self.relation.args[0])
 
+    @property
+    def bounds_below(self) -> bool:
+        return self.relation.op == "==" or self.term in atoms(self.relation.args[1])
+
     @cached_property
     def linear(self) -> tuple[Term, Term] | None:
         """The factor of the previous term, and the rest."""

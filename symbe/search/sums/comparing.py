@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from symbe.kernel import facts, integrals
+from symbe.kernel.asymptotics import holds_eventually
 from symbe.kernel.calculus import derivative
-from symbe.kernel.facts import Fact
+from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.meaning import in_range
 from symbe.language.terms import (
     INFINITY,
     ONE,
+    TWO,
     ZERO,
     Indexed,
     Term,
@@ -28,39 +32,25 @@ from symbe.language.terms import (
 )
 from symbe.numeric.evaluation import Array
 from symbe.search.analysis import Analysis
-from symbe.search.attempts import attempt, first
+from symbe.search.attempts import attempt, first, unique
 from symbe.search.clouds import Cloud
-from symbe.search.rearranging import tidy, unsigned
-from symbe.search.sums import weights
-from symbe.search.sums.guesses import guessed, has_big
+from symbe.search.rearranging import neat, tidy, unsigned
+from symbe.search.sums import peaks, weights
+from symbe.search.sums.extremes import Block, Extreme
+from symbe.search.sums.guesses import explicit, guessed, has_big
+from symbe.search.sums.monomials import Monomial, Stretch
+from symbe.search.sums.orders import Order, by_cases, is_bounded, largest
+from symbe.search.sums.ratios import Ratios
 from symbe.search.sums.weights import Weight
 from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
-_LARGE, _GROWTH = 60.0, 0.6  # logarithms of the largest constant worth trying, and of its growth far out
-_FLOOR = 1e9
+__all__ = ["Comparison", "Order", "for_each_term", "series_at_most", "summand"]
+
+_LARGE = 60.0  # the logarithm of the largest constant worth trying
 _TRIES, _POINTS = 2, 60
-
-
-@dataclass(frozen=True)
-class Order:
-    """What `<~` means here: how to find its constant, the names that this may have, and small exponents in them."""
-
-    compare: Callable[[Prover, Term, Term], Found | None]
-    parameters: frozenset[str]
-    margins: Sequence[Term]
-    is_exact: bool = False  # whether the constant must be 1
-
-
-def _largest(logs: Array) -> float:
-    return float(np.nan_to_num(logs, nan=-np.inf).max(initial=-_FLOOR))
-
-
-def is_bounded(logs: Array, far: Array) -> bool:
-    """Whether a ratio, given by its logarithms, seems to be little larger far out than it is nearby."""
-    return _largest(logs) <= max(_largest(logs[~far]) + _GROWTH, 1)
 
 
 def summand(big: Term) -> Indexed:
@@ -88,6 +78,7 @@ class Comparison:
         self._prover, self._order, self._big, self._target = prover, order, big, target
         self._held = order.parameters.union(filter(None, [prover.context.growing]))
         self._index, (_, self._lo, self._hi) = big.leaf, big.args
+        self._shape = big.with_args([explicit(big.args[0]), self._lo, self._hi])  # what the weights are fitted to
 
     def _cloud(self) -> Cloud:
         """With the parameters held at moderate values, so that a large ratio is an unbounded one."""
@@ -96,53 +87,135 @@ class Comparison:
     def _at(self, term: Term, place: Term) -> Term:
         return substitute(term, {self._index: place})
 
-    def _is_allowed(self, exponent: Term) -> bool:
-        return exponent.names <= self._order.parameters and self._prover.at_once(exponent > 0) is not None
+    def _holds(self, formula: Term) -> bool:
+        return self._prover.at_once(formula) is not None
 
-    def _best_fits(self, candidates: Sequence[Weight]) -> Iterator[tuple[Weight, ...]]:
-        """Single weights, and then pairs, that seem to bound the terms."""
-        cloud, places, f = self._cloud(), weights.places(self._big), guessed(self._big.args[0])
+    def _is_allowed(self, exponent: Term) -> bool:
+        return exponent.names <= self._order.parameters and self._holds(exponent > 0)
+
+    def _compare(self, inner: Prover, i: Term, smaller: Term, larger: Term, *ends: Term) -> Found | None:
+        return Ratios(inner, self._order, i, *ends or (self._lo, self._hi)).compare(smaller, larger)
+
+    @cached_property
+    def _stretch(self) -> Stretch | None:
+        """The exponential factor of the terms, if the constant may depend on its power of the index."""
+        stretch = Stretch.of(self._shape.args[0], variable(self._index), self._holds)
+        if stretch is None or self._order.is_exact or not stretch.e.names <= self._order.parameters:
+            return None
+        is_geometric = stretch.e is ONE and self._lo is not -INFINITY and not self._holds(self._lo >= 1)
+        return replace(stretch, shift=neat(1 - self._lo)) if is_geometric else stretch
+
+    def _laplace(self, *shares: Term) -> list[Weight]:
+        """Exponential weights, if they seem to fit at the end where the terms are largest."""
+        stretch, found = self._stretch, []
+        if stretch is None or self._lo is -INFINITY:
+            return []
+        if not (self._holds(stretch.u(self._lo) >= (1 if self._big.op == "Sum" else 0)) and self._is_steep(stretch)):
+            return []
+        for share in shares:
+            if weight := peaks.exponential(self._shape, stretch, share):
+                ratio = self._ratio(self._shape.args[0], weight, self._hi if stretch.rises else self._lo)
+                if self._order.seems(self._prover, *(ratio, ONE)[:: -1 if share is TWO else 1]):
+                    found.append(weight)
+        return found
+
+    def _is_steep(self, stretch: Stretch) -> bool:
+        level = stretch.c * stretch.u(self._lo) ** stretch.e
+        return self._holds(level > 0) and self._order.seems(self._prover, ONE, level)
+
+    def _by_steepness(self, method: Callable[[Comparison], Found | None]) -> Found | None:
+        """Apart where the range starts before the exponential factor counts, and where it starts after that."""
+        stretch = self._stretch
+        if stretch is None or stretch.rises or not self._lo.names or self._is_steep(stretch):
+            return None
+        condition = stretch.u(self._lo) <= stretch.scale
+        if self._holds(condition):
+            return None
+
+        def case(inner: Prover, _: bool) -> Found | None:
+            return method(Comparison(inner, self._order, self._big, self._target))
+
+        return by_cases(self._prover, condition, case, call("finite", self._big))
+
+    def _best_fits(self, candidates: Sequence[Weight], most: int) -> Iterator[tuple[Weight, ...]]:
+        """Single weights, and then groups up to the `most`, that seem to bound the terms."""
+        if not candidates:
+            return
+        cloud, places, f = self._cloud(), weights.places(self._shape), guessed(self._shape.args[0])
         op = "<=" if self._big.op == "Sum" else "<"
         limits = [call(op, self._lo, variable(self._index))] * (self._lo is not -INFINITY)
         limits += [call(op, variable(self._index), self._hi)] * (self._hi is not INFINITY)
         spread = cloud.spread(
-            self._index, places, call("and", *limits), _POINTS // (3 if has_big(self._big.args[0]) else 1)
+            self._index, places, call("and", *limits), _POINTS // (3 if has_big(self._shape.args[0]) else 1)
         )
-        needed = spread.logs(f / self._target)
-        matters, far = needed > -np.inf, spread.far_out(self._held)
+        needed, far = (
+            spread.logs(f / self._target),
+            spread.far_out(self._held, (f / self._target).names | {self._index}),
+        )
+        if most == 1 and not has_big(self._shape.args[0]):  # with what cancels taken out, as it may overflow
+            excess = [spread.logs(self._ratio(f, weight)) for weight in candidates]
+            matters = np.ones(len(spread), bool)
+        else:
+            with np.errstate(all="ignore"):
+                excess = [(needed - spread.logs(weight.density))[needed > -np.inf] for weight in candidates]
+            matters = needed > -np.inf
         plain = [k for k, weight in enumerate(candidates) if weight.lemma == "falling weights"][:1] or [0]
-        with np.errstate(all="ignore"):
-            excess = [(needed - spread.logs(weight.density))[matters] for weight in candidates]
         usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.7] if matters.any() else plain
-        for size in (1, 2):
+        for size in range(1, most + 1):
             groups = list(combinations(usable, size))
             scores = [self._score(np.fmin.reduce([excess[k] for k in group]), far[matters]) for group in groups]
-            for score, group in sorted(zip(scores, groups, strict=True))[:_TRIES]:
-                if score < np.inf:
-                    yield tuple(candidates[k] for k in group)
-        if self._target is ONE and INFINITY not in (self._hi, unsigned(self._lo)):
+            ranked = [group for score, group in sorted(zip(scores, groups, strict=True)) if score < np.inf]
+            fits = (tuple(candidates[k] for k in group) for group in ranked[: 4 * _TRIES])
+            yield from islice((fit for fit in fits if size > 1 or self._fits_ends(fit[0])), _TRIES)
+        if most > 1 and self._target is ONE and INFINITY not in (self._hi, unsigned(self._lo)):
             yield (candidates[0],)  # for a constant that may depend on the limits
+
+    def _ratio(self, f: Term, weight: Weight, place: Term | None = None) -> Term:
+        ratio = f / (self._target * weight.density)
+        return Monomial.of(ratio if place is None else self._at(ratio, place), self._order.parameters, self._index).term
+
+    def _fits_ends(self, weight: Weight) -> bool:
+        """Samples lose the end terms of an exponential factor in rounding, so these are looked at apart."""
+        ends = [end for end in (self._lo, self._hi) if unsigned(end) is not INFINITY and self._stretch]
+        return all(self._order.seems(self._prover, self._ratio(self._shape.args[0], weight, x), ONE) for x in ends)
 
     def _score(self, excess: Array, far: Array) -> float:
         """The logarithm of the constant that is needed, coarsely; infinite if that seems to grow far out."""
-        anywhere = _largest(excess)
+        anywhere = largest(excess)
         if self._order.is_exact and (far.all() or not far.any()):  # growth does not show: the roomiest is the safest
             return anywhere if anywhere < 0 else np.inf
         if self._order.is_exact:
-            return 0 if anywhere < 0 and is_bounded(excess - _largest(excess[~far]), far) else np.inf
+            return 0 if anywhere < 0 and is_bounded(excess - largest(excess[~far]), far) else np.inf
         bounded = is_bounded(excess, far) and (anywhere <= _LARGE or self._target is ONE)
         return float(np.round(max(anywhere, 2) / 2)) if bounded else np.inf
 
     def at_most(self) -> Found | None:
         """`big <= C*target`. Of a series or an integral it is also learnt that it is finite."""
-        if self._big.op == "Integral":
-            fits = self._best_fits(list(weights.above_integral(self._big, self._order.margins, self._is_allowed)))
-            return first(map(self._integral_at_most, islice(fits, _TRIES)))
-        if self._hi is INFINITY:
+        if self._big.op == "Sum" and self._hi is INFINITY:
             return series_at_most(self._prover, self._big, self._partial_sum_at_most)
-        from_one = self._prover.at_once(self._lo >= 1) is not None
-        fits = self._best_fits(list(weights.above_sum(self._big, self._order.margins, self._is_allowed, from_one)))
-        return first(map(self._sum_at_most, islice(fits, _TRIES)))
+        method = self._sum_at_most if self._big.op == "Sum" else self._integral_at_most
+        return (
+            first(method([weight]) for weight in self._laplace(ONE / 2))
+            or first(map(method, self._best_fits(self._own_weights(), 1)))
+            or self._by_steepness(Comparison.at_most)
+            or first(map(method, islice(self._best_fits(self._usual_weights(), 2), _TRIES)))
+        )
+
+    def _own_weights(self) -> list[Weight]:
+        shape, stretch, is_sum = self._shape, self._stretch, self._big.op == "Sum"
+        found = list(
+            (peaks.above_sum if is_sum else peaks.above_integral)(shape, stretch, self._holds, self._is_allowed)
+        )
+        if stretch and self._lo is not -INFINITY and self._holds(stretch.u(self._lo) >= int(is_sum)):
+            found[:0] = filter(None, [peaks.exponential(shape, stretch, ONE)])
+        return found
+
+    def _usual_weights(self) -> list[Weight]:
+        if self._big.op == "Sum":
+            return list(
+                weights.above_sum(self._shape, self._order.margins, self._is_allowed, self._holds(self._lo >= 1))
+            )
+        return list(weights.above_integral(self._shape, self._order.margins, self._is_allowed))
 
     def _partial_sum_at_most(self, inner: Prover, partial: Term) -> Found | None:
         return Comparison(inner, self._order, partial, self._target).at_most()
@@ -162,7 +235,7 @@ class Comparison:
             for distance in [weight.values["u"] for weight in fit if "u" in weight.values]:
                 if isinstance(distance, Indexed) and (fact := inner.prove(self._at(distance.body, i) >= 1)):
                     inner.learn(fact)
-            return self._order.compare(inner, instance(big, i), target * self._at(density, i))
+            return self._compare(inner, i, instance(big, i), target * self._at(density, i))
 
         found = for_each_term(prover, big, termwise)
         if found is None:
@@ -194,7 +267,7 @@ class Comparison:
         condition, f = integrals.nonnegative(big, x).args[0], instance(big, x)
         inner = prover.inner(condition, x)
         primitive, density, slope = self._slope(inner, x, fit)
-        if not slope or (found := self._order.compare(inner, f, target * density)) is None:
+        if not slope or (found := self._compare(inner, x, f, target * density)) is None:
             return None
         factor, mass = found[0] * target, tidy(ONE * len(fit))
         opaque = [f, target, found[0], density, derivative(primitive, x)]
@@ -214,20 +287,80 @@ class Comparison:
 
     def at_least(self) -> Found | None:
         """`target <= C*big`."""
-        cloud, big, f = self._cloud(), self._big, guessed(self._big.args[0])
-        candidates = weights.below(big)
-        if big.op == "Sum" and self._hi is INFINITY and self._prover.context.growing:  # it may diverge
-            candidates += weights.below(big.with_args([big.args[0], self._lo, variable(self._prover.context.growing)]))
-        candidates = list(filter(self.fits, candidates))
+        return (
+            first(map(self.with_weight, self._laplace(TWO)))
+            or first(map(self.with_weight, islice(unique(self._enough_on_path()), _TRIES)))
+            or first(map(self.with_weight, self._best_below()))
+            or self._by_steepness(Comparison.at_least)
+        )
+
+    def _below(self) -> list[Weight]:
+        big, growing = self._shape, self._prover.context.growing
+        may_diverge = big.op == "Sum" and self._hi is INFINITY and growing
+        return weights.below(big) + (
+            weights.below(big.with_args([*big.args[:2], variable(growing)])) if growing and may_diverge else []
+        )
+
+    def _least(self, i: Term, density: Term, ends: tuple[Term, Term]) -> Extreme | None:
+        """On a path, a lower bound on the terms of a block that an expansion shows to be enough."""
+        if self._index in density.names or not (self._big + self._target).names <= {self._prover.context.growing}:
+            return None
+        for unrounds in (False, True):
+            with suppress(Refused):
+                least = Block(i, ends, holds_eventually, unrounds).extreme(instance(self._big, i), upper=False)
+                return least if holds_eventually(self._target * density <= least.value) else None
+        return None
+
+    def _enough_on_path(self) -> Iterator[Weight]:
+        """The blocks, and then the other weights, that expansions show to hold enough."""
+        growing, f = self._prover.context.growing, self._shape.args[0]
+        if not growing or has_big(f) or not (self._big + self._target).names <= {growing}:
+            return
+        i, candidates = self._prover.fresh(self._index, self._big), self._below()
+        yield from (x for x in candidates if self._least(i, x.density, x.ends) and self.fits(x))
+        for weight in candidates:
+            with suppress(Refused):
+                is_enough = self._index in weight.density.names and holds_eventually(
+                    self._target <= weights.worth(self._shape, weight, f)
+                )
+                yield from [weight] if is_enough and self.fits(weight) else []
+
+    def _above_weight(self, inner: Prover, i: Term, density: Term, ends: tuple[Term, Term]) -> Found | None:
+        """`target*density <= C*f(i)`."""
+        smaller, f = self._target * density, instance(self._big, i)
+        if self._order.is_exact and i.leaf not in density.names and (least := self._least(i, density, ends)):
+            given = [inner.prove(smaller <= least.value), least.proof(inner)]
+            if fact := inner.from_all(smaller <= ONE * f, given, [smaller, least.value, f]):
+                return ONE, fact
+        return self._compare(inner, i, smaller, f, *ends)
+
+    def _best_below(self) -> list[Weight]:
+        cloud, big, f = self._cloud(), self._shape, guessed(self._shape.args[0])
+        candidates = [weight for weight in self._below() if not self._falls_short(weight) and self.fits(weight)]
         shortfalls = [cloud.logs(self._target / weights.worth(big, weight, f)) for weight in candidates]
         scores = [
             self._score(row, cloud.far_out(self._held)) if np.isnan(row).mean() < 0.4 else np.inf for row in shortfalls
         ]
-        best = sorted(((score - min(scores)) // 2, k) for k, score in enumerate(scores) if score < np.inf)[:_TRIES]
-        return first(self.with_weight(candidates[k]) for _, k in best)
+        coarseness = (
+            0.01 if self._prover.context.growing and not has_big(big.args[0]) else 2
+        )  # on a path, only the roomiest may be enough
+        best = sorted(((score - min(scores)) // coarseness, k) for k, score in enumerate(scores) if score < np.inf)[
+            :_TRIES
+        ]
+        return [candidates[k] for _, k in best]
+
+    def _falls_short(self, weight: Weight) -> bool:
+        """On a path, an expansion may show what samples miss: that a slowly rising sum stops."""
+        if not has_big(self._shape.args[0]) and (self._big + self._target).names == {self._prover.context.growing}:
+            with suppress(Refused):
+                return holds_eventually(weights.worth(self._shape, weight, self._shape.args[0]) < self._target)
+        return False
 
     def fits(self, weight: Weight) -> bool:
         inside = weights.fits_range(self._big, weight)
+        if inside.names <= {self._prover.context.growing}:
+            with suppress(Refused):
+                return holds_eventually(inside)
         return self._cloud().suggests(inside) and (not self._prover.context.growing or bool(self._prover.prove(inside)))
 
     def with_weight(self, weight: Weight) -> Found | None:
@@ -241,7 +374,7 @@ class Comparison:
         found = for_each_term(
             prover,
             weighted,
-            lambda inner, i: self._order.compare(inner, target * instance(weighted, i), instance(big, i)),
+            lambda inner, i: self._above_weight(inner, i, instance(weighted, i), weight.ends),
         )
         if found is None:
             return None
@@ -271,7 +404,7 @@ class Comparison:
         condition, f = call("and", c < x, x < d), instance(big, x)
         inner = prover.inner(condition, x)
         primitive, density, slope = self._slope(inner, x, [weight])
-        if not slope or (found := self._order.compare(inner, target * density, f)) is None:
+        if not slope or (found := self._above_weight(inner, x, density, weight.ends)) is None:
             return None
         function, opaque = target * primitive, [f, target, found[0], density, derivative(primitive, x)]
         over = inner.from_facts(derivative(function, x) <= found[0] * f, [found[1], slope], opaque)

@@ -2,26 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
+from itertools import product as cartesian
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbe.kernel import calculus, integrals
 from symbe.kernel.facts import Fact
-from symbe.kernel.meaning import defined
-from symbe.language.terms import INFINITY, ONE, ZERO, Indexed, Term, call, instance, substitute, variable
+from symbe.kernel.meaning import defined, in_range, is_finite_range
+from symbe.language.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Indexed,
+    Term,
+    both,
+    call,
+    equal,
+    instance,
+    replaced,
+    substitute,
+    variable,
+)
 from symbe.search.analysis import Analysis
-from symbe.search.attempts import attempt, unique
-from symbe.search.rearranging import joined, simplified, tidy
+from symbe.search.attempts import attempt, first, unique
+from symbe.search.rearranging import neat, tidy
+from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import Order, for_each_term, summand
+from symbe.search.sums.guesses import has_big, is_explicit
 from symbe.search.sums.limits import in_the_limit
-from symbe.search.sums.primitives import antiderivative, antidifference, branches, exponents
+from symbe.search.sums.primitives import antiderivative, antidifference, branches, corners, exponents
 from symbe.search.templates import with_constant
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
     Step = Callable[[Prover, Term, Term], Fact | None]  # proves the goal about the term at an index
+
+
+_INNER = 2  # estimates that are tried of an inner sum, or of a piece of an integral
 
 
 class Estimate(NamedTuple):
@@ -63,12 +83,23 @@ class Estimates:
             if limit.op == "name" and limit.leaf in claimed.names - (self._f + other).names:
                 yield substitute(claimed, {limit.leaf: variable(self._index)}), is_upper
 
+    def _branches(self) -> list[Term]:
+        """Of the terms. One that they follow over the whole range comes first."""
+        lo, hi, options = self._lo, self._hi, list(branches(self._f))
+        if len(options) == 1:
+            return options
+        place = hi - 1 if lo is -INFINITY else lo + 1 if hi is INFINITY else (lo + hi) / 2
+        same = {x: self._at(equal(x, self._f), place) for x in options}
+        return sorted(options, key=lambda x: not self._prover.cloud(same[x]).allows(same[x]))
+
     def _primitives(self, by_sympy: bool) -> list[Term]:
-        found = (antiderivative(branch, self._index, by_sympy) for branch in branches(self._f))
+        found = (antiderivative(branch, self._index, by_sympy) for branch in self._branches())
         return [primitive for primitive in found if primitive is not None]
 
     def _of_sum(self) -> Iterator[Estimate]:
         i = variable(self._index)
+        if inner := [part for part in atoms(self._f) if is_explicit(part) and is_finite_range(part)]:
+            yield from self._through_inner(inner[0])
         for by_sympy in (False, True):
             for primitive in self._primitives(by_sympy):
                 for shift in (ZERO, ONE):
@@ -80,6 +111,27 @@ class Estimates:
                 yield from self._telescoping(bound if is_upper else -self._at(bound, i + 1), None)
         for end in (self._lo, self._hi):
             yield from self._telescoping(self._at(self._f, end) * i, None)
+
+    def _through_inner(self, inner: Term) -> Iterator[Estimate]:
+        """With an estimate in the place of an inner sum or product. A closed form comes first."""
+        prover = self._prover.inner(
+            both(call("integer", i := self._prover.fresh(self._index, self._big)), in_range(self._big, i)), i
+        )
+        estimates = Estimates(prover, self._at(inner, i), self._upper, self._free)
+        usable = [x for x in estimates if prover.cloud(x.value <= 0).allows(defined(x.value))]
+        for estimate in sorted(usable, key=lambda x: not x.is_exact)[:_INNER]:
+            body = neat(replaced(self._f, {inner: substitute(estimate.value, {i.leaf: variable(self._index)})}))
+            plain = self._big.with_args([body, self._lo, self._hi])
+            for outer in Estimates(self._prover, plain, self._upper, self._free, self._claimed):
+                yield Estimate(outer.value, partial(self._termwise, plain, outer))
+
+    def _termwise(self, plain: Term, outer: Estimate) -> Fact | None:
+        f, g = (summand(big) for big in ordered(self._big, plain, self._upper).args)
+        bound = outer.proof()
+        link = bound and self._prover.lemma("termwise comparison", self._index, f=f, g=g, a=self._lo, b=self._hi)
+        goal = ordered(self._big, outer.value, self._upper)
+        fact = self._prover.from_all(goal, [link, bound], [outer.value])
+        return self._prover.tell(fact, f"Term by term, {ordered(self._big, plain, self._upper)}", [bound])
 
     def _telescoping(self, partial_sum: Term, step: Step | None) -> Iterator[Estimate]:
         """With the first term inside the bound, and then apart from it."""
@@ -97,7 +149,8 @@ class Estimates:
 
         def one_term(inner: Prover, i: Term) -> tuple[Term, Fact] | None:
             goal = ordered(instance(rest, i), self._at(partial_sum, i) - self._at(partial_sum, i - 1), self._upper)
-            fact = (step(inner, i, goal) if step else inner.prove(goal)) if inner.cloud(goal).allows(goal) else None
+            is_plausible = has_big(goal) or inner.cloud(goal).allows(goal)
+            fact = (step(inner, i, goal) if step else inner.prove(goal)) if is_plausible else None
             return with_constant(ONE, fact)
 
         if not (prover.prove(before <= hi) and (steps := for_each_term(prover, rest, one_term))):
@@ -123,21 +176,27 @@ class Estimates:
         return inner.tell(fact, f"{tidy(goal)}, by comparison with the integral over one unit")
 
     def _of_product(self) -> Iterator[Estimate]:
-        for rate in unique(exponents(self._big, self._upper)):
+        name = f"a product {'below' if self._upper else 'above'} an exponential"
+        rates = [(rate, name) for rate in unique(exponents(self._big, self._upper))]
+        first_factor = self._at(self._f, self._lo)
+        if self._upper and not self._prover.cloud(first_factor >= 0).allows(first_factor >= 0):
+            rates = [((x := neat(self._f - 1)) + neat(x**2), "a product of any signs")]
+        for rate, name in rates:
             total = Term("Sum", (rate, self._lo, self._hi), self._index)
             for estimate in Estimates(self._prover, total, self._upper, self._free):
-                value = joined(simplified(call("exp", estimate.value)))
-                yield Estimate(value, partial(self._through_logarithm, total, estimate, value))
+                value = neat(call("exp", estimate.value))
+                yield Estimate(value, partial(self._through_logarithm, name, total, estimate, value), estimate.is_exact)
 
-    def _through_logarithm(self, total: Term, estimate: Estimate, value: Term) -> Fact | None:
-        prover, name = self._prover, f"a product {'below' if self._upper else 'above'} an exponential"
+    def _through_logarithm(self, name: str, total: Term, estimate: Estimate, value: Term) -> Fact | None:
+        prover = self._prover
         if (inside := estimate.proof()) is None:
             return None
         bound = prover.lemma(name, self._index, f=summand(self._big), g=summand(total), a=self._lo, b=self._hi)
-        raw, goal = call("exp", estimate.value), ordered(self._big, value, self._upper)
-        rough = bound and prover.by_logarithms(
-            ordered(self._big, raw, self._upper), (), [bound, inside], [estimate.value]
-        )
+        if bound is None:
+            return None
+        size, raw = bound.formula.args[not self._upper], call("exp", estimate.value)
+        goal = ordered(size, value, self._upper)
+        rough = prover.by_logarithms(ordered(size, raw, self._upper), (), [bound, inside], [estimate.value])
         fact = prover.from_all(
             goal, [rough, rough and Analysis(prover, raw <= value).rewritten(raw - value)], [raw, value]
         )
@@ -145,11 +204,34 @@ class Estimates:
         return prover.tell(fact, words, [inside])
 
     def _of_integral(self) -> Iterator[Estimate]:
+        yield from self._piecewise()
         candidates = [bound if is_upper else -bound for bound, is_upper in self._following()]
         for by_sympy in (False, True):
             for primitive in (*self._primitives(by_sympy), *candidates * (not by_sympy)):
                 ends = [self._end_value(primitive, end) for end in (self._lo, self._hi)]
                 yield Estimate(ends[1] - ends[0], partial(self._by_primitive, primitive, *ends))
+
+    def _piecewise(self) -> Iterator[Estimate]:
+        """Cut where a `Min`, a `Max` or an `Abs` changes its branch."""
+        cuts = (cut for cut in corners(self._f, self._index) if cut not in (self._lo, self._hi))
+        if (cut := first(cut for cut in cuts if self._is_inside(cut))) is None:
+            return
+        pieces = [self._big.with_args([self._f, *ends]) for ends in ((self._lo, cut), (cut, self._hi))]
+        estimates = [islice(Estimates(self._prover, piece, self._upper, self._free), _INNER) for piece in pieces]
+        for pair in cartesian(*estimates):
+            yield Estimate(pair[0].value + pair[1].value, partial(self._joined, cut, pair))
+
+    def _is_inside(self, cut: Term) -> bool:
+        inside = in_range(self._big, cut)
+        return self._prover.cloud(inside).suggests(inside) and self._prover.prove(inside) is not None
+
+    def _joined(self, cut: Term, pair: Sequence[Estimate]) -> Fact | None:
+        prover, values = self._prover, [estimate.value for estimate in pair]
+        if not ((left := pair[0].proof()) and (right := pair[1].proof())):
+            return None
+        split = prover.applied(attempt(integrals.splitting, prover.context, self._big, cut))
+        fact = prover.from_all(ordered(self._big, values[0] + values[1], self._upper), [left, right, split], values)
+        return prover.tell(fact, f"Cut the integral at {cut}", [left, right])
 
     def _end_value(self, primitive: Term, end: Term) -> Term:
         """A guess at the limit: where the primitive is not defined, that it vanishes."""
@@ -161,7 +243,10 @@ class Estimates:
         prover, big = self._prover, self._big
         x = prover.fresh(self._index, big, primitive + low + high)
         function = self._at(primitive, x)
-        if self._upper:
+        if not self._seems_nonnegative(x):
+            fact = prover.for_each(x, integrals.beside_slope(big, x, function, self._upper))
+            bound = fact and prover.applied(attempt(integrals.between_limits, big, x, function, self._upper, fact))
+        elif self._upper:
             fact = prover.for_each(x, integrals.under_slope(big, x, function, ONE, low, high))
             bound = fact and prover.applied(attempt(integrals.at_most, big, x, function, ONE, low, high, fact))
         elif self._hi is INFINITY:
@@ -173,6 +258,10 @@ class Estimates:
             fact,
             f"{tidy(ordered(big, high - low, self._upper))}, by comparison with the derivative of {tidy(function)}",
         )
+
+    def _seems_nonnegative(self, x: Term) -> bool:
+        condition, sign = integrals.nonnegative(self._big, x).args
+        return self._prover.inner(condition, x).cloud(sign).allows(sign)
 
     def _between(self, prover: Prover, function: Term, x: Term, last: Term) -> Fact | None:
         arguments = self._big, x, function, ONE, self._lo, last

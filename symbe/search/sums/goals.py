@@ -3,24 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from symbe.kernel.facts import Fact
+from symbe.kernel import facts, integrals
+from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.meaning import defined, is_finite_range
-from symbe.language.terms import INFINITY, ONE, TWO, ZERO, Indexed, Term, call, replaced, variable
+from symbe.language.terms import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Indexed,
+    Term,
+    all_of,
+    bits,
+    call,
+    replaced,
+    rewritten,
+    substitute,
+    subterms,
+    variable,
+)
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import tidy
 from symbe.search.relevance import atoms
 from symbe.search.sums import numbers, weights
-from symbe.search.sums.comparing import Comparison, Order, is_bounded, series_at_most, summand
+from symbe.search.sums.comparing import Comparison, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
 from symbe.search.sums.guesses import guessed, is_explicit, leading
 from symbe.search.sums.limits import in_the_limit
+from symbe.search.sums.orders import Order, chained
+from symbe.search.sums.ratios import Ratios
 from symbe.search.templates import Found, with_constant
 
 if TYPE_CHECKING:
@@ -28,6 +48,7 @@ if TYPE_CHECKING:
 
 _SLACK, _MASS = 2**16, 10  # on a path, and elsewhere, the room that is left for the total of the weights
 _ESTIMATES = 4  # that samples allow, and that are tried
+_ROOT_BITS = 24  # a longer exponent comes from a sample in floats, and swamps the normal form
 _HOLE = variable("@big")
 
 
@@ -92,20 +113,19 @@ def _estimated(
 
 def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Found | None:
     """`smaller <= C*larger`."""
+    if found := _by_one_part(prover, order, smaller, larger) or _by_majorant(prover, order, smaller, larger):
+        return found
     bigs = bigs_in(smaller <= larger)
     big = next((each for each in bigs if each.op == "Product"), bigs[0])
 
-    def seems_bounded(a: Term, b: Term) -> bool:
-        cloud = prover.cloud(guessed(a) <= guessed(b), order.parameters)
-        return is_bounded(cloud.logs(guessed(a) / guessed(b)), cloud.far_out(order.parameters))
+    def finish(a: Term, b: Term) -> Found | None:
+        if bigs_in(a <= b):
+            return order.compare(prover, a, b)
+        return Ratios(prover, order, _HOLE, -INFINITY, INFINITY).compare(a, b)
 
     def by_estimates() -> Found | None:
         finite = big.op == "Integral" or is_finite_range(big)
-        return (
-            _estimated(prover, big, smaller, larger, lambda a, b: order.compare(prover, a, b), seems_bounded)
-            if finite
-            else None
-        )
+        return _estimated(prover, big, smaller, larger, finish, partial(order.seems, prover)) if finite else None
 
     target, upper = _target(big, smaller, larger), _is_upper(big, smaller, larger)
     if big.op == "Product" or target is None:
@@ -116,8 +136,38 @@ def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Fou
         found = comparison.at_most() if upper else comparison.at_least()
         return found and _carried_over(prover, order, smaller, larger, found)
 
-    is_tail = big.op == "Integral" and upper and big.args[2] is INFINITY and big.args[1].op == "name"
-    return first(method() for method in ((by_estimates, by_weights) if is_tail else (by_weights, by_estimates)))
+    return by_weights() or by_estimates()
+
+
+def _by_one_part(prover: Prover, order: Order, smaller: Term, larger: Term) -> Found | None:
+    """Where the right side adds a sum or a product to other nonnegative terms, one of them may be enough."""
+    parts = larger.args if larger.op == "add" and bigs_in(larger) and not bigs_in(smaller) else ()
+    for part in parts:
+        if order.seems(prover, smaller, part) and (found := order.compare(prover, smaller, part)):
+            given = [found[1], *[prover.prove(term >= 0) for term in (found[0], *parts) if term is not part]]
+            fact = prover.from_all(smaller <= found[0] * larger, given, [smaller, found[0], *parts])
+            return with_constant(found[0], prover.tell(fact, "", [found[1]]))
+    return None
+
+
+def _majorant(prover: Prover, big: Term) -> Fact | None:
+    """That the absolute value of a sum is at most the sum of the sizes of its terms."""
+    f, lo, hi = big.args
+    size = tidy(rewritten(f, lambda x: (-x.args[0]) ** x.args[1] if x.op == "pow" and x.args[0].op == "neg" else x))
+    values: dict[str, Term | Indexed] = {"f": summand(big), "g": Indexed(big.leaf, call("Abs", size)), "a": lo}
+    if hi is not INFINITY:
+        return prover.lemma("the triangle inequality for a sum", big.leaf, b=hi, **values)
+    if both := prover.lemma("absolute convergence", big.leaf, **values):
+        prover.remember(facts.part(both, call("finite", big)))
+    return both and facts.part(both, both.formula.args[1])
+
+
+def _by_majorant(prover: Prover, order: Order, smaller: Term, larger: Term) -> Found | None:
+    if smaller.op != "Abs" or smaller.args[0].op != "Sum" or not (bound := _majorant(prover, smaller.args[0])):
+        return None
+    sizes = bound.formula.args[1]
+    first_step = with_constant(ONE, prover.from_facts(smaller <= ONE * sizes, [bound], ()))
+    return chained(prover, first_step, lambda rest: find_order(prover, order, rest, larger))
 
 
 def _carried_over(prover: Prover, order: Order, smaller: Term, larger: Term, found: Found) -> Found | None:
@@ -144,6 +194,8 @@ _EXACT = Order(_exactly, frozenset(), [ONE / 8], is_exact=True)
 
 def prove(prover: Prover, goal: Term) -> Fact | None:
     """An exact goal."""
+    if any(part.op == "pow" and bits(part.args[1].rational or Fraction()) > _ROOT_BITS for part in subterms(goal)):
+        return None
     if goal.op == "finite":
         return prover.recalled(goal) if _converges(prover, goal.args[0]) else None
     if goal.op == "==":
@@ -160,11 +212,29 @@ def _converges(prover: Prover, big: Term) -> bool:
     """Any bound will do. On a path, a fast-growing one saves the search for a constant."""
     if big.op == "Product":
         return False
+    if big.op == "Sum" and any(part.op == "pow" and part.args[0].op == "neg" for part in subterms(big.args[0])):
+        return bool(_majorant(prover, big))
+    if big.op == "Integral" and _is_integrable(prover, big):
+        return True
     if prover.context.growing:
         t = variable(prover.context.growing)
         order = replace(_EXACT, parameters=t.names)
         return any(Comparison(prover, order, big, bound).at_most() for bound in (t**8, TWO ** (t**3)))
     return bool(Comparison(prover, prover.free_order(big), big, ONE).at_most())
+
+
+def _is_integrable(prover: Prover, big: Term) -> bool:
+    """By continuity, between finite limits."""
+    x = prover.fresh(big.leaf, big)
+    with suppress(Refused):
+        continuous = integrals.is_continuous(big, x)
+        at_ends = all_of(substitute(continuous.args[1], {x.leaf: end}) for end in big.args[1:])
+        if INFINITY not in subterms(*big.args[1:]) and prover.cloud(at_ends).allows(at_ends):
+            fact = prover.for_each(x, continuous)
+            if finite := fact and prover.applied(integrals.integrable(big, x, fact)):
+                prover.remember(finite)
+                return True
+    return False
 
 
 def _by_signs(prover: Prover, goal: Term) -> Iterator[Fact | None]:
@@ -189,7 +259,7 @@ def _positive(prover: Prover, big: Term) -> Fact | None:
     for weight in weights.below(big):
         worth = weights.worth(big, weight, big.args[0])
         comparison = Comparison(prover, _EXACT, big, worth / _SLACK)
-        if comparison.fits(weight) and cloud.suggests(guessed(worth) > 0):
+        if comparison.fits(weight) and (cloud.allows if prover.context.growing else cloud.suggests)(guessed(worth) > 0):
             found = comparison.with_weight(weight)
             return prover.from_all(big > 0, [found and found[1], found and prover.prove(worth > 0)], [worth])
     return None

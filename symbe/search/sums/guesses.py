@@ -5,8 +5,20 @@ from functools import lru_cache, partial, reduce
 
 from symbe.kernel.asymptotics import LEVELS, expansion
 from symbe.kernel.facts import Refused
+from symbe.kernel.meaning import is_finite_range
 from symbe.kernel.series import LOG_S, Scale
-from symbe.language.terms import BIG_OPERATORS, TRUE, Term, call, rewritten, substitute, subterms, total, variable
+from symbe.language.terms import (
+    BIG_OPERATORS,
+    TRUE,
+    Term,
+    call,
+    replaced,
+    rewritten,
+    substitute,
+    subterms,
+    total,
+    variable,
+)
 from symbe.numeric.evaluation import LARGEST
 from symbe.search.rearranging import joined, simplified
 from symbe.search.sums import weights
@@ -39,6 +51,26 @@ def leading(term: Term) -> Term:
 
 
 @lru_cache(maxsize=1024)
+def explicit(term: Term) -> Term:
+    """With an integral for each sum in an exponent, and for the logarithm of each product."""
+
+    def integral(rate: Term, big: Term) -> Term | None:
+        primitive = antiderivative(rate, big.leaf) if is_explicit(big) and is_finite_range(big) else None
+        ends = [joined(simplified(end)) for end in (big.args[2] + 1, big.args[1])]
+        values = [] if primitive is None else [substitute(primitive, {big.leaf: end}) for end in ends]
+        return values[0] - values[1] if values else None
+
+    def change(node: Term) -> Term:
+        if node.op == "Product" and (exponent := integral(next(exponents(node, upper=True)), node)) is not None:
+            return call("exp", exponent)
+        sums = [part for part in subterms(node, stop=BIG_OPERATORS) if part.op == "Sum"] if node.op == "exp" else []
+        values = {big: integral(big.args[0], big) for big in sums}
+        return replaced(node, {big: value for big, value in values.items() if value is not None})
+
+    return rewritten(term, change) if has_big(term) else term
+
+
+@lru_cache(maxsize=1024)
 def guessed(term: Term) -> Term:
     """Sums inside sums are guessed coarsely, as the terms of their guesses multiply."""
     nested = any(part.op == "Sum" and any(x.op == "Sum" for x in subterms(part.args[0])) for part in subterms(term))
@@ -50,7 +82,10 @@ def _guess(node: Term, coarse: bool) -> Term:
         return node
     body, lo, hi = node.args
     if node.op != "Product":
-        pairs = [(weights.fits_range(node, w), weights.worth(node, w, body)) for w in weights.below(node, coarse)]
+        pairs = [
+            (weights.fits_range(node, w, strictly=False), weights.worth(node, w, body))
+            for w in weights.below(node, coarse)
+        ]
         return call(LARGEST, *[call("pair", *pair) for pair in pairs])
     rate = next(exponents(node, upper=True))
     guesses = [_guess(Term("Sum", (rate, lo, hi), node.leaf), True)] if rate.op != "neg" else []

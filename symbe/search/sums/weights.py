@@ -146,6 +146,7 @@ def below_sum(big: Term, coarse: bool) -> Iterator[Weight]:
     blocks = [(lo, lo), (lo + 1, lo + 1), (lo, 2 * lo)]
     blocks += [(place, place + call("floor", length)) for place in (lo, *kinks) for length in decay_lengths(big, place)]
     blocks += [(call("ceiling", x), k * call("ceiling", x)) for x in changes for k in (ONE, TWO)]
+    blocks += [(lo, call("floor", x)) for x in changes]
     spans = [(lo, call("ceiling", x)) for x in changes]
     if (gap := _excess(big, i)).names and hi is INFINITY:  # a power that is nearly -1 acts like it for this long
         spans.append((lo, lo * call("ceiling", call("exp", 1 / call("Abs", gap)))))
@@ -222,10 +223,10 @@ def below(big: Term, coarse: bool = False) -> list[Weight]:
     return list(below_sum(big, coarse) if big.op == "Sum" else below_integral(big))
 
 
-def fits_range(big: Term, weight: Weight) -> Term:
+def fits_range(big: Term, weight: Weight, strictly: bool = True) -> Term:
     (first, last), (_, lo, hi) = weight.ends, big.args
     inside = [lo <= first] * (lo is not -INFINITY) + [last <= hi] * (hi is not INFINITY)
-    return call("and", first <= last if big.op == "Sum" else first < last, *inside)
+    return call("and", first < last if strictly and big.op == "Integral" else first <= last, *inside)
 
 
 def worth(big: Term, weight: Weight, summand: Term) -> Term:
