@@ -12,6 +12,7 @@
     induction    over the integers
     lemmas       the textbook's, as data
     witness      a concrete model, and what it must satisfy
+    instances    a witness against one instance of a quantified claim
     verdicts     the last check, against the claim as the user wrote it
 
 A rule that does not apply raises `Refused`. Nothing here searches or samples.

@@ -7,7 +7,7 @@ from enum import Enum
 from symbe.kernel.facts import Fact, require, require_sort
 from symbe.kernel.meaning import Context, defined, domain, finiteness, for_each_term, surely, unfolded
 from symbe.kernel.witness import INDEX, PATH, Recurrence, Shape, Witness
-from symbe.kernel.witness.orlicz import enclosed
+from symbe.kernel.witness.enclosing import enclosed
 from symbe.language.claims import Claim
 from symbe.language.operators import REAL
 from symbe.language.sorts import Sorts
@@ -154,7 +154,7 @@ def witness_goal(claim: Claim, witness: Witness, finding: Finding, growth: Term 
     flat = both(witness.shape.hypotheses(claim), fault(claim, witness.shape, finding, rate))
     require(claim.names - claim.sorts.structured <= values.keys(), "the witness leaves a variable without a value")
     goal = both(all_of(map(defined, values.values())), replace(witness, values=values).at(flat))
-    goal, bounds = enclosed(goal)
+    goal, bounds = enclosed(goal, context.names)
     context = _with_sequences(context, witness)
     return replace(context, hypotheses=(*context.hypotheses, *bounds)), goal
 

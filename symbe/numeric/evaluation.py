@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from symbe.language.operators import OPERATORS
-from symbe.language.terms import BIG_OPERATORS, BINDERS, INFINITY, TRUE, Term, subterms
+from symbe.language.terms import BIG_OPERATORS, BINDERS, INFINITY, RELATIONS, TRUE, Term, subterms
 
 Array = Any
 LARGEST = "largest"  # for guesses alone: of pairs of a condition and a value, the largest value whose condition holds
@@ -219,6 +219,8 @@ class Evaluator:
             return _conjunction([self._truth(args[0]), self._truth(args[1])[::-1]])[::-1]
         if op == "finite":
             return np.asarray(abs(self.value(args[0])) < np.inf, bool), np.False_
+        if op not in (*RELATIONS, "integer"):
+            return np.False_, np.False_
         a = self.value(args[0])
         b = self._numbers.library.floor(a + 0.5) if op == "integer" else self.value(args[1])
         slack = (_ROUGH if _is_approximate(formula) else self._numbers.tolerance) * (abs(a) + abs(b))

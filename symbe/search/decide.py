@@ -8,6 +8,7 @@ from itertools import islice, product
 from time import perf_counter
 
 from symbe.kernel.facts import Fact, Refused
+from symbe.kernel.instances import certify_instance, opened
 from symbe.kernel.meaning import Context, convergence, defined, domain, finiteness, is_finite_range, unfolded
 from symbe.kernel.verdicts import Certificate, Finding, certify_contradiction, certify_proof, conclusion, fault
 from symbe.language.claims import Claim
@@ -77,8 +78,19 @@ class Search:
     def _finder(self) -> Finder | None:
         return Finder(self.claim, self.budget) if has_tables(self.claim) else None
 
-    @with_functions
+    @cached_property
+    def _instance(self) -> "Search | None":
+        claim = opened(self.claim)
+        return None if claim is self.claim else Search(claim, self.budget)
+
     def point(self, finding: Finding, solve: bool = True) -> Certificate | None:
+        if finding is not Finding.REFUTED or not self._instance:
+            return self._point(finding, solve)
+        found = self._instance.refutation() if solve else self._instance.point(finding, solve)
+        return found and certify_instance(self.claim, found)
+
+    @with_functions
+    def _point(self, finding: Finding, solve: bool) -> Certificate | None:
         if not self._finder:
             return self._plain_point(finding, solve)
         found = self._finder.point(finding, solve) or (self._finder.path(solve) if finding is Finding.REFUTED else None)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from symbe.kernel.facts import Fact
+from symbe.kernel.instances import Instantiated
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, Recurrence, Witness
 from symbe.language.claims import Claim
@@ -83,6 +84,8 @@ class Outcome:
 
     @staticmethod
     def of(certificate: Certificate) -> Outcome:
+        if isinstance(certificate, Instantiated):
+            return Outcome.of(certificate.instance)
         claim, finding = certificate.claim, certificate.finding
         if finding is Finding.PROVED:
             constant = certificate.constant

@@ -8,6 +8,8 @@ flattening  a formula about random variables, vectors and matrices, as one about
 laws        conditioning, independence, equal laws and measurability
 arrays      vectors and matrices by coordinate
 orlicz      the Orlicz norm of a finite law
+cumulants   the moments of a long sum of independent terms
+enclosing   values that are known only by their bounds
 shape       a claim's premises in a layout
 values      the witness: a value for each variable
 """

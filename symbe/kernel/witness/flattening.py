@@ -9,6 +9,7 @@ from dataclasses import replace
 from symbe.kernel.facts import require
 from symbe.kernel.meaning import convergence, defined, domain, is_finite_range
 from symbe.kernel.witness.arrays import MATRIX_OPERATORS, Array, inner, length, matrix_operator, operator_norm
+from symbe.kernel.witness.cumulants import Sums
 from symbe.kernel.witness.definitions import is_adapted, is_well_founded, says_only, sources_of
 from symbe.kernel.witness.indices import ORIGIN, Open, Position, as_cases
 from symbe.kernel.witness.laws import Laws, Outcome, Toss, weighted
@@ -67,8 +68,11 @@ class Flattening(Laws):
         return all_of(implies(case, there.by_cases(formula, outcome)) for case, there in within.items())
 
     def position(self, index: Term) -> Position:
+        return Position.of(self._plain(index))
+
+    def _plain(self, index: Term) -> Term:
         require(index.names.isdisjoint(self._sorts.structured), "a witness needs an index that is a plain number")
-        return Position.of(index)
+        return index
 
     def _table(self, term: Term) -> int:
         last = len(self.layout.tables(term.leaf)) - 1
@@ -161,7 +165,7 @@ class Flattening(Laws):
         if op == "surely":
             return [self._surely(args[0])]
         if op == "E":
-            return weighted(*zip(*self.law(args[0]), strict=True))
+            return self._mean(args[0])
         if op == "given":
             return self.conditional(term, outcome)
         if op == "finite" and args[0].op in ("E", "Orlicz"):
@@ -181,6 +185,37 @@ class Flattening(Laws):
         require(width == 1 or op in ("add", "neg", "mul", "div", "finite"), "a witness cannot evaluate this")
         rows = [term.with_args(part[k % len(part)] for part in parts) for k in range(width)]
         return [all_of(rows)] if op == "finite" else rows
+
+    def _mean(self, term: Term) -> Array:
+        index, sums = variable(fresh_name("@i", self._taken)), dict[Term, Term]()
+        inside = self._inside(index.leaf)
+        with _whatever(index.leaf):
+            rest = inside._set_apart(term, index, sums) if self.layout.outcomes > 1 else term
+            terms = [instance(big, index) for big in sums]
+            coins, law = set(inside.read_by(terms)), inside.law(*terms)
+        if not sums:
+            return weighted(*zip(*self.law(term), strict=True))
+        big, sources = next(iter(sums)), {coin.source for coin in coins}
+        is_local = len(sources) == len(coins) and all(coin.at.base is index for coin in coins)
+        require(is_local and sources.isdisjoint(x.source for x in inside.tosses(rest)), "a sum has dependent terms")
+        require(is_finite_range(big) and {x.args[1:] for x in sums} == {big.args[1:]}, "sums have different ranges")
+        limits = self._values(map(self._plain, big.args[1:]), {})
+        names = inside._values(sums.values(), {})
+        moments = Sums(names, law, lambda x: _closed_form(Term("Sum", (x, *limits), index.leaf)))
+        return list(map(moments.mean, weighted(*zip(*inside.law(rest), strict=True))))
+
+    def _set_apart(self, term: Term, index: Term, sums: dict[Term, Term]) -> Term:
+        """With a new name for each sum whose terms read coins of their own."""
+        if not self._sorts.is_random(term) or term.op == "given":
+            return term
+        if self._is_defined(term):
+            return self._set_apart(self._unrolled(term), index, sums)
+        if term.op not in (*BINDERS, "at"):
+            return term.with_args(self._set_apart(arg, index, sums) for arg in term.args)
+        if term.op != "Sum" or not any(index.leaf in x.at.base.names for x in self.tosses(instance(term, index))):
+            return term
+        require(self._sorts.kind(term) is not MATRIX, "a witness cannot evaluate this")
+        return sums.setdefault(term, variable(f"{ARROW * self._sorts.is_vector(term)}{index.leaf}@{len(sums)}"))
 
     def _entry(self, term: Term, outcome: Outcome) -> Array:
         layout, table, row = self.layout, self._table(term), 0
@@ -211,6 +246,8 @@ class Flattening(Laws):
     def _surely(self, formula: Term) -> Term:
         """Taken inwards first, since a `forall` may read endlessly many coins. Its null sets add up."""
         op, args, is_random = formula.op, formula.args, self._sorts.is_random
+        if op == "<=" and args[0] is ZERO and args[1].op in ("Abs", "norm"):  # even of a long sum
+            return TRUE
         if self.layout.defined and self._holds_by_definition(formula):
             return TRUE
         if not is_random(formula) and not (self.layout.defined and op == "and"):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from symbe.kernel.box import box_of
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, call, number, rewritten, total, variable
+from symbe.language.terms import Term, call, number, total
 
 _HALVINGS = 60
 
@@ -26,7 +26,7 @@ def _size(x: Term) -> Term:
     return _size(x.args[0]) if x.op == "neg" else call("Abs", x)
 
 
-def _bounds(node: Term) -> tuple[Fraction, Fraction] | None:
+def orlicz_bounds(node: Term) -> tuple[Term, Term] | None:
     """The exponential moment falls as the scale grows, and is 2 at the norm."""
     (order, *law), box = node.args, box_of((), Sorts())
     largest = box.range(call("Max", *map(_size, law[1::2]))).hi
@@ -45,19 +45,4 @@ def _bounds(node: Term) -> tuple[Fraction, Fraction] | None:
         if hi is None or (answer := suffices(middle := (lo + hi) / 2)) is None:
             break
         lo, hi = (lo, middle) if answer else (middle, hi)
-    return None if hi is None else (lo, hi)
-
-
-def enclosed(goal: Term) -> tuple[Term, list[Term]]:
-    """With a closed form or a new name for each norm, and bounds on those names. A norm that is left has no sort."""
-    bounds: list[Term] = []
-
-    def named(node: Term) -> Term:
-        node = closed_form(node)
-        if node.op != "Orlicz" or (ends := _bounds(node)) is None:
-            return node
-        name = variable(f"@norm{len(bounds)}")
-        bounds.extend([number(ends[0]) <= name, name <= ends[1]])
-        return name
-
-    return rewritten(goal, named), bounds
+    return None if hi is None else (number(lo), number(hi))

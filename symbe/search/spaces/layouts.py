@@ -59,8 +59,10 @@ def _families(roles: Roles, shape: Shape) -> Iterator[Shape]:
     """First with each sequence constant, and then with differing terms, as far as the small indices go."""
     if shape.outcomes <= 2:
         yield from _singles(roles, shape)
+    long = list(_long(roles, shape))
+    yield from long * (roles.statement.op == "<~")
     spans: set[range] = set()
-    for fixed in islice(roles.fixings(), 12):
+    for fixed in islice(roles.counts(), 12):
         span = roles.indices(fixed)
         is_small = len(span) <= _MAX_TABLES - 2 and shape.outcomes ** len(span) * shape.dimension <= 16
         if span not in spans and len(spans) < 3 and is_small:
@@ -68,6 +70,14 @@ def _families(roles: Roles, shape: Shape) -> Iterator[Shape]:
             yield from _Family(roles, replace(shape, fixed=fixed), span).shapes()
     if shape.outcomes == 2 and not spans:
         yield from _Family(roles, shape, range(1, 2)).shapes()
+    yield from long
+
+
+def _long(roles: Roles, shape: Shape) -> Iterator[Shape]:
+    """Sums of as many independent terms as it takes."""
+    if shape.outcomes in (2, 3) and any(x.op == "Sum" and roles.sorts.is_random(x) for x in roles.parts):
+        for fixed in islice(roles.orders(), 3):
+            yield _Family(roles, replace(shape, fixed=fixed), range(1, 2)).alike()
 
 
 class _Family:
@@ -104,15 +114,19 @@ class _Family:
         """For sequences that a premise defines: by that definition, or with a tail that decays geometrically."""
         roles = self._roles
         if roles.definitions:
-            shape = self.independent(differing=not self._sorts.random)
-            yield replace(
-                shape, reads={**shape.reads, **dict.fromkeys(roles.definitions, ((),))}, defined=roles.definitions
-            )
+            yield self._defining(self.independent(differing=not self._sorts.random))
         if any(name in x.names for name, x in roles.definitions.items()):
             shape = self.growing()
             decaying = [x for x in self._sequences if x in self._sorts.random | self._sorts.vectors]
             last = shape.first + len(shape.tables(decaying[0])) - 1 if decaying else 0
             yield replace(shape, scales=dict.fromkeys(decaying, RATE ** (PLACE - last)))
+
+    def _defining(self, shape: Shape) -> Shape:
+        defined = self._roles.definitions
+        return replace(shape, reads={**shape.reads, **dict.fromkeys(defined, ((),))}, defined=defined)
+
+    def alike(self) -> Shape:
+        return self._defining(replace(self.independent(differing=False), scales=self._roles.scales))
 
     def _of(self, name: str) -> list[int]:
         return [self._sources[name]] if name in self._sources else self._streams

@@ -35,6 +35,8 @@ class Margins(Evaluator):
             return np.heaviside(self.margin(term.args[0]), 0)
         if term.op == "Orlicz":
             return self._orlicz(*map(self.value, term.args))
+        if term.op == "Moment":  # as if the sum were of one size
+            return self.value(term.args[1]) ** (self.value(term.args[0]) / 2)
         if term.op == "Sup":
             inside, (condition, body) = self._over(term, _REALS), term.args[0].args
             return self._along(np.max, np.where(inside.margin(condition) > 0, inside.value(body), -np.inf))

@@ -1,6 +1,7 @@
 """What a claim asks of each name: to be independent of others, to be conditioned on, to be adapted, to be an index."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, count, islice, permutations, product
 
@@ -28,7 +29,8 @@ from symbe.language.terms import (
 )
 from symbe.search.clouds import simple_values
 
-_SMALL = (1, 2, 3, 0, 4)
+Fixed = Mapping[str, int | Fraction]
+_SMALL, _ORDERS = (1, 2, 3, 0, 4), (4, 2, 3, 1, Fraction(3, 2), 6)
 _MAX_COUNTERS = 4
 
 
@@ -144,21 +146,28 @@ class Roles:
         places += [part.args[0].args[0] for part in over if part.op in ("forall", "every", "Sup")]
         return sorted(names_in(places) & self.names - self.sorts.structured)
 
-    def fixings(self) -> Iterator[dict[str, int]]:
+    def counts(self) -> Iterator[Fixed]:
         """Small values of the counters that the premises allow, smallest first."""
-        names = self.counters[:_MAX_COUNTERS]
+        return self._fixings(self.counters[:_MAX_COUNTERS], _SMALL)
+
+    def orders(self) -> Iterator[Fixed]:
+        """Values of the variables in the orders of moments. An even order is the easiest."""
+        powers = [x.args[1] for x in self.parts if x.op == "pow" and self.sorts.is_random(x.args[0])]
+        return self._fixings(sorted(names_in(powers) & self.names - self.sorts.structured)[:_MAX_COUNTERS], _ORDERS)
+
+    def _fixings(self, names: list[str], liked: Sequence[int | Fraction]) -> Iterator[Fixed]:
         plain = tuple(x for x in self.premises if x.names.isdisjoint(self.sorts.structured))
         box, options = box_of(plain, Sorts()), []
         for name in names:
             bounds = box.range(variable(name))
-            small = [k for k in _SMALL if bounds.lo <= k <= bounds.hi]
-            options.append(small or [int(min(simple_values(bounds, True), key=abs))])
-        for values in sorted(product(*options), key=lambda values: sum(k or 3.5 for k in values)):
+            allowed = [k for k in liked if bounds.lo <= k <= bounds.hi]
+            options.append(allowed or [min(simple_values(bounds, box.is_integer(variable(name))), key=abs)])
+        for values in sorted(product(*options), key=lambda values: sum(liked.index(k) for k in values if k in liked)):
             numbers = dict(zip(names, map(number, values), strict=True))
             if all(box_of((), Sorts()).decide(substitute(x, numbers)) is not False for x in plain):
                 yield dict(zip(names, values, strict=True))
 
-    def indices(self, fixed: dict[str, int]) -> range:
+    def indices(self, fixed: Fixed) -> range:
         """From the least index that is written, once the counters are fixed, to the greatest."""
         layout = Layout(self.sorts, reads=dict.fromkeys(self.sorts.sequences, ((), ())), fixed=fixed)
         formulas = [prepared(layout, x) for x in (self.statement, *self.premises) if x.op != "forall"]
