@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from symbe.kernel.facts import Fact, _derived, require, require_sort
-from symbe.kernel.meaning import Context, finite_moment, in_range, is_finite_range, surely
-from symbe.language.operators import OPERATORS, REAL, TRUTH
+from symbe.kernel.meaning import Context, in_range, is_finite_range
+from symbe.language.operators import OPERATORS, TRUTH
 from symbe.language.terms import (
+    ZERO,
     Term,
     both,
     call,
@@ -19,7 +20,7 @@ from symbe.language.terms import (
     variable,
 )
 
-Combination = Sequence[tuple[Term, Term]]  # coefficients, each with the sum or expectation that it multiplies
+Combination = Sequence[tuple[Term, Term]]  # coefficients, each with the sum that it multiplies
 
 
 def _axiom(context: Context, formula: Term, rule: str) -> Fact:
@@ -49,28 +50,21 @@ def norm_law(context: Context, length: Term) -> Fact:
     return _axiom(context, equal(length, sizes[0] / sizes[1] if vector.op == "div" else product(sizes)), "homogeneity")
 
 
-def expectation(context: Context, combination: Combination, constant: Term) -> Fact:
-    """Linearity and monotonicity: if `c + sum of a*X <= 0` almost surely, then `c + sum of a*E(X) <= 0`."""
-    require(all(moment.op == "E" for _, moment in combination), "a term is not an expectation")
-    coefficients = [constant, *[coefficient for coefficient, _ in combination]]
-    require(not any(map(context.sorts.is_random, coefficients)), "a coefficient is random")
-    pointwise = total([constant, *[coefficient * moment.args[0] for coefficient, moment in combination]])
-    averaged = total([constant, *[coefficient * moment for coefficient, moment in combination]])
-    condition = both(*[finite_moment(moment) for _, moment in combination], surely(pointwise <= 0))
-    return _axiom(context, call("implies", condition, averaged <= 0), "monotonicity of E")
-
-
-def summation(context: Context, combination: Combination) -> Fact:
-    """Linearity and monotonicity: if `sum of a*f(i) <= 0` for each `i` in one finite range, so for the sums."""
+def summation(context: Context, combination: Combination, constant: Term = ZERO, relation: str = "<=") -> Fact:
+    """Linearity and monotonicity: if `c + sum of a*f(i) <= 0`, or `== 0`, throughout one finite range, so in total."""
+    require(relation in ("<=", "=="), "an empty sum keeps no other relation")
     sums = [big for _, big in combination]
     require(bool(sums) and all(big.op == "Sum" and is_finite_range(big) for big in sums), "a term is not a finite sum")
     require(all(big.args[1:] == sums[0].args[1:] for big in sums), "the ranges differ")
-    taken = context.names | names_in(term for pair in combination for term in pair)
-    index = variable(fresh_name(sums[0].leaf, taken))
-    termwise = total([coefficient * instance(big, index) for coefficient, big in combination])
-    summed = total([coefficient * big for coefficient, big in combination])
-    condition = forall(index.leaf, in_range(sums[0], index), termwise <= 0)
-    return _axiom(context, call("implies", condition, summed <= 0), "monotonicity of Sum")
+    taken = context.names | constant.names | names_in(term for pair in combination for term in pair)
+    index, (_, lo, hi) = variable(fresh_name(sums[0].leaf, taken)), sums[0].args
+    termwise = total([constant, *[coefficient * instance(big, index) for coefficient, big in combination]])
+    summed = [coefficient * big for coefficient, big in combination]
+    condition = forall(index.leaf, in_range(sums[0], index), call(relation, termwise, 0))
+    if constant is not ZERO:
+        summed.append(constant * (hi - lo + 1))
+        condition = both(call("integer", lo), call("integer", hi), lo <= hi + 1, condition)
+    return _axiom(context, call("implies", condition, call(relation, total(summed), 0)), "monotonicity of Sum")
 
 
 def exchange(context: Context, double: Term) -> Fact:
@@ -88,16 +82,6 @@ def exchange(context: Context, double: Term) -> Fact:
     swapped = Term("Sum", (Term("Sum", (body, *ranges[0]), i.leaf), *ranges[1]), j.leaf)
     whole = [call("integer", limit) for limit in (a, b, c, d) if limit is not i]
     return _axiom(context, call("implies", both(*whole), equal(double, swapped)), "exchange of sums")
-
-
-def domination(context: Context, moment: Term, factor: Term, finite: Sequence[Term]) -> Fact:
-    """A variable within a fixed multiple of 1 and of integrable ones is integrable."""
-    require(all(term.op == "E" for term in (moment, *finite)), "a term is not an expectation")
-    require_sort(context, factor, REAL)
-    require(not context.sorts.is_random(factor), "the factor is random")
-    size, *bounds = (context.sorts.size(term.args[0]) for term in (moment, *finite))
-    condition = both(*map(finite_moment, finite), surely(size <= factor * (1 + total(bounds))))
-    return _axiom(context, call("implies", condition, call("finite", moment)), "domination")
 
 
 def transitive(relations: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from symbe.kernel import intervals
 from symbe.kernel.intervals import INF, NONNEGATIVE, REALS, ZERO, Interval, hull, point
-from symbe.language.operators import OPERATORS
+from symbe.language.operators import NAMED_CONSTANTS, OPERATORS
 from symbe.language.sorts import Sorts
 from symbe.language.terms import BIG_OPERATORS, Term, conjuncts, instance, number, subterms, variable
 
@@ -73,6 +73,8 @@ class Box:
         match term.op:
             case "norm" | "Orlicz":
                 return NONNEGATIVE
+            case op if op in NAMED_CONSTANTS:
+                return intervals.POSITIVE
             case "Ind":
                 truth = self.decide(term.args[0])
                 return hull(ZERO, intervals.ONE) if truth is None else point(truth)

@@ -54,9 +54,11 @@ def arithmetic(
     return _derived(context, goal, "polynomial arithmetic", premises)
 
 
-def magnitudes(context: Context, goal: Term, premises: Sequence[Fact], effort: Effort) -> Fact:
-    """The goal follows from the signs and logarithms of its terms."""
-    script = Sizes.refuting(goal, *_setting(context, goal, premises))
+def magnitudes(
+    context: Context, goal: Term, premises: Sequence[Fact], effort: Effort, atoms: Collection[Term] = ()
+) -> Fact:
+    """The goal follows from the signs and logarithms of its terms, without looking into `atoms`."""
+    script = Sizes.refuting(goal, *_setting(context, goal, premises), atoms)
     require(solve(str(script), effort) is True, "orders of magnitude do not settle it")
     return _derived(context, goal, "orders of magnitude", premises)
 

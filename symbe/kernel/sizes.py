@@ -79,8 +79,9 @@ class Sizes:
         self._sums: dict[object, Size] = {}
 
     @staticmethod
-    def refuting(goal: Term, premises: Sequence[Term], box: Box) -> Arithmetic:
+    def refuting(goal: Term, premises: Sequence[Term], box: Box, atoms: Iterable[Term] = ()) -> Arithmetic:
         sizes, formulas = Sizes(box), [negation(goal), *premises]
+        sizes._sizes = {atom: sizes._unknown(box.range(atom)) for atom in atoms}
         script, in_exponents = sizes.script, names_in(symbolic_exponents(formulas))
         for formula in formulas:
             by_value = not formula.names.isdisjoint(in_exponents) and not symbolic_exponents([formula])

@@ -225,6 +225,8 @@ OPERATORS: dict[str, Operator] = {
     ),
     # The least `s` with `E(exp((Abs(X)/s)^a)) <= 2`, and 0 for a null `X`.
     "Orlicz": Operator((REAL, REAL), latex=r"\left\|#1\right\|_{\psi_{#2}}", domain=lambda x, a: a > 0),
+    "K_rosenthal": Operator((REAL,), latex=r"K_{\mathrm{R}}\left(#1\right)"),  # positive: see the table of lemmas
+    "K_burkholder": Operator((REAL,), latex=r"K_{\mathrm{B}}\left(#1\right)"),
     "psi1": Operator((REAL,), latex=r"\left\|#1\right\|_{\psi_1}", unfolds=lambda x: call("Orlicz", x, 1)),
     "psi2": Operator((REAL,), latex=r"\left\|#1\right\|_{\psi_2}", unfolds=lambda x: call("Orlicz", x, 2)),
     "norm": Operator((ARRAY,), latex=r"\left\|#1\right\|", law=lambda length, u: length >= 0),
@@ -282,7 +284,7 @@ OPERATORS: dict[str, Operator] = {
         unfolds=lambda *groups: both(call("independent", *groups), call("same_law", *groups)),
     ),
     # The first argument is almost surely equal to a function of the others.
-    "measurable": Operator((LINEAR, INFORMATION), TRUTH, repeats=True, latex=r"#1 \in \sigma\left(#+\right)"),
+    "measurable": Operator((INFORMATION, INFORMATION), TRUTH, repeats=True, latex=r"#1 \in \sigma\left(#+\right)"),
     "surely": Operator((TRUTH,), TRUTH, latex=r"\left(#1\right) \text{ a.s.}"),
     "finite": Operator((LINEAR,), TRUTH, latex=r"#1 \text{ is finite}"),
     "integer": Operator(
@@ -305,6 +307,8 @@ DECLARATIONS = {
     "filtration": r"\text{ a filtration}",
     "constant": r"\text{ a positive constant}",
 }
+
+NAMED_CONSTANTS = ("K_rosenthal", "K_burkholder")
 
 # Statements about laws. They are true or false of the whole model, and not at an outcome.
 OF_LAWS = ("independent", "same_law", "iid", "measurable")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from symbe.kernel.smt import Effort, Session
+from symbe.language.terms import Term
 
 _QUICK_WORK, _THOROUGH_WORK = 60_000, 1_200_000
 _LINEAR_FACTOR = 5  # linear arithmetic gets through more work in the same time
@@ -22,6 +23,8 @@ class Budget:
     thorough: bool = False
     tightens: bool = True  # whether a small constant is worth the search
     fuel: int = 0  # 0 where analysis is off; else one more than the splits and derivatives that it may still take
+    levels: int = 4  # of sums inside one another, within which moments may still be reasoned about
+    open: frozenset[Term] = frozenset()  # the goals that wait on the present one, in any scope
     session: Session = field(default_factory=Session)
 
     @staticmethod
@@ -56,6 +59,22 @@ class Budget:
             yield
         finally:
             self.fuel = before
+
+    @contextmanager
+    def opening(self, goal: Term) -> Iterator[None]:
+        before, self.open = self.open, self.open | {goal}
+        try:
+            yield
+        finally:
+            self.open = before
+
+    @contextmanager
+    def within(self, levels: int) -> Iterator[None]:
+        before, self.levels = self.levels, min(self.levels, levels)
+        try:
+            yield
+        finally:
+            self.levels = before
 
     @contextmanager
     def quickly(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from symbe.search.analysis import Analysis
 from symbe.search.attempts import first, unique
 from symbe.search.differences import mean_values
 from symbe.search.isolating import boundaries, turning_points
-from symbe.search.moments.goals import compare_atoms
+from symbe.search.moments import orders as moment_orders
 from symbe.search.objects import goals as objects
 from symbe.search.rearranging import factors_of, joined, powers_of, simplified, tidy
 from symbe.search.relevance import atoms, has_transcendental, is_transcendental
@@ -37,13 +38,20 @@ _SMALL = [number(2**power) for power in (0, 1, 2, 4, 10)]
 def find_constant(claim: Claim, prover: Prover) -> Found | None:
     """The constant, and the kernel's `conclusion` of the claim with it."""
     smaller, larger = unfolded(claim.statement).args
-    if not bigs_in(smaller <= larger):
-        compare_atoms(prover, smaller <= larger)
-    for found in filter(None, objects.bounds(prover, smaller, larger, lambda *at: Bound(claim, *at).attempts())):
+    for found in filter(None, objects.bounds(prover, smaller, larger, partial(_attempts, claim))):
         with prover.budget.analysing():
             if fact := prover.prove_with(conclusion(claim, found[0]), found[1]):
                 return found[0], fact
     return None
+
+
+def _attempts(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Iterator[Found | None]:
+    def plainly(inner: Prover, a: Term, b: Term) -> Iterator[Found | None]:
+        return Bound(claim, inner, a, b).attempts()
+
+    if bigs_in(smaller <= larger) or not claim.sorts.structured:
+        return plainly(prover, smaller, larger)
+    return moment_orders.attempts(prover, smaller, larger, plainly)
 
 
 def order_of(claim: Claim, prover: Prover, subject: Term) -> Order:

@@ -30,6 +30,7 @@ from symbe.search.attempts import attempt, first
 from symbe.search.budget import Budget
 from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
+from symbe.search.moments import finiteness, independence
 from symbe.search.moments import goals as moments
 from symbe.search.objects import goals as objects
 from symbe.search.objects import instances, suprema
@@ -49,6 +50,10 @@ def _is_worth_instances(fact: Fact) -> bool:
     """A `forall` that was itself proved of explicit terms says nothing new at an index."""
     formula = fact.formula
     return formula.op == "forall" and (fact.rule != "generalization" or any(x.op == "at" for x in subterms(formula)))
+
+
+def _is_costly(formula: Term) -> bool:
+    return formula.op in ("finite", "forall", "every")
 
 
 class Prover(Leaves):
@@ -89,7 +94,7 @@ class Prover(Leaves):
     def prove(self, goal: Term) -> Fact | None:
         if goal in self._known:
             return self._known[goal]
-        trial = (goal, self.budget.thorough, self.budget.fuel > 0, self.depth)
+        trial = (goal, self.budget.thorough, self.budget.fuel > 0, self.budget.levels, self.depth)
         if trial in self._failed:
             return None
         self.budget.remaining()
@@ -112,7 +117,7 @@ class Prover(Leaves):
     def _conjunction(self, goal: Term, shown: dict[Term, Fact]) -> Fact | None:
         if goal in shown or goal.op != "and":
             return shown.get(goal) or self.prove(goal)
-        for part in sorted(goal.args, key=lambda part: part.op in ("finite", "forall", "every")):
+        for part in sorted(goal.args, key=_is_costly):
             if (fact := shown.get(part) or self.prove(part)) is None:
                 return None
             shown[part] = fact
@@ -138,12 +143,12 @@ class Prover(Leaves):
         if goal.op == "finite":
             return self._known.get(goal) or self._finite(args[0])
         if goal.op in OF_LAWS:
-            return self._known.get(goal) or moments.of_laws(self, goal)
+            return self._known.get(goal) or independence.prove(self, goal)
         if is_plain(goal):
             return self._leaf(goal)
         if goal.op == "implies":
             return self.supposing(args[0], args[1])
-        shown_part = next(filter(None, map(self.prove, args)), None) if goal.op == "or" else None
+        shown_part = first(map(self.prove, sorted(args, key=_is_costly))) if goal.op == "or" else None
         return shown_part and attempt(oracles.enclosure, self.context, goal, [shown_part])
 
     def supposing(self, condition: Term, goal: Term, name: Term | None = None, index: bool = False) -> Fact | None:
@@ -187,8 +192,12 @@ class Prover(Leaves):
         if term.op == "Sup":
             return self._once(call("finite", term), lambda: suprema.finite(self, term))
         if term.op in AVERAGES:
-            return moments.finite(self, term)
+            return finiteness.prove(self, term)
         return self._by_sums(call("finite", term)) if is_explicit(term) else None
+
+    def learn_bounds(self, term: Term) -> None:
+        """On the means and sums in a term."""
+        moments.Averaging(self, term).learn_all()
 
     def equal_termwise(self, a: Term, b: Term) -> Fact | None:
         goal = call("==", a, b)

@@ -104,6 +104,11 @@ class Scope:
         """For a later goal that is this very formula."""
         self._known[fact.formula] = fact
 
+    def forget(self, formula: Term) -> None:
+        """What is only remembered can then be learnt."""
+        if formula not in self._premises:
+            self._known.pop(formula, None)
+
     def known(self) -> list[Fact]:
         return list(self._known.values())
 

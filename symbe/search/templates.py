@@ -8,7 +8,7 @@ from symbe.kernel.box import Box
 from symbe.kernel.facts import Fact
 from symbe.kernel.sizes import symbolic_exponents
 from symbe.language.claims import Claim
-from symbe.language.operators import OPAQUE
+from symbe.language.operators import NAMED_CONSTANTS, OPAQUE
 from symbe.language.terms import ONE, TWO, Term, bits, call, names_in, number, product, subterms, total, variable
 from symbe.search.budget import OutOfTime
 
@@ -29,6 +29,7 @@ def templates(claim: Claim, box: Box, formulas: Sequence[Term], is_nonzero: Call
     powers = [[ONE, TWO**size, number(4) ** size, number(256) ** size] for size in exponents]
     plain = [[option for option in options if not symbolic_exponents([option])] for options in bases]
     named = [variable(name) for name in sorted(names_in(formulas) & claim.parameters & claim.sorts.constants.keys())]
+    named += [part for part in subterms(*formulas) if part.op in NAMED_CONSTANTS and part.names <= claim.parameters]
     first = [[ONE, total(named), total([ONE, *named])], numeric] if named else [numeric]
     found = [first, [*plain, numeric], [*plain, *powers, numeric], [*bases, *powers, numeric]]
     return [template for k, template in enumerate(found) if template not in found[:k]]

@@ -10,7 +10,7 @@ from symbe.kernel import axioms
 from symbe.kernel.facts import Refused
 from symbe.kernel.witness import Shape
 from symbe.language.operators import OPERATORS
-from symbe.language.terms import ONE, TRUE, call, variable
+from symbe.language.terms import TRUE, call, variable
 
 CONTEXT = context_of("random(X, Y, w)", "vector(u, v, w)", "sequence(a, b)", "n >= 1")
 SCALAR = [op for op, entry in OPERATORS.items() if entry.value]
@@ -90,27 +90,6 @@ def test_norm_law_refuses(length):
         axioms.norm_law(CONTEXT, read(length))
 
 
-def test_expectation_owes_finite_moments_and_an_almost_sure_bound():
-    fact = axioms.expectation(CONTEXT, pairs(("2", "E(X)"), ("c", "P(Y > 0)")), ONE)
-    condition = "finite(E(X)) and surely(1 + 2*X + c*Ind(Y > 0) <= 0)"
-    assert fact.formula is read(f"implies({condition}, 1 + 2*E(X) + c*P(Y > 0) <= 0)")
-
-
-@pytest.mark.parametrize(
-    ("coefficient", "moment", "constant", "reason"),
-    [
-        ("Y", "E(X)", "0", "random"),
-        ("1", "E(X)", "Y", "random"),
-        ("Ind(Y > 0)", "E(X)", "0", "random"),
-        ("1", "Abs(X)", "0", "not an expectation"),
-        ("1", "E(w)", "0", "vector"),
-    ],
-)
-def test_expectation_refuses(coefficient, moment, constant, reason):
-    with pytest.raises(Refused, match=reason):
-        axioms.expectation(CONTEXT, pairs((coefficient, moment)), read(constant))
-
-
 def test_summation_owes_the_bound_on_each_term():
     fact = axioms.summation(CONTEXT, pairs(("2", "Sum(a(i), (i, 1, n))"), ("c", "Sum(b(j), (j, 1, n))")))
     condition = "forall(i, 1 <= i and i <= n, 2*a(i) + c*b(i) <= 0)"
@@ -148,33 +127,12 @@ def test_summation_refuses(sums):
         axioms.summation(CONTEXT, pairs(*[("1", big) for big in sums]))
 
 
-def test_domination_owes_finite_moments_and_an_almost_sure_bound():
-    fact = axioms.domination(CONTEXT, read("E(X)"), read("c"), [read("E(Y)"), read("E(w)")])
-    condition = "finite(E(Y)) and finite(E(w)) and surely(Abs(X) <= c*(1 + (Abs(Y) + norm(w))))"
-    assert fact.formula is read(f"implies({condition}, finite(E(X)))")
-
-
-@pytest.mark.parametrize(
-    ("moment", "factor", "finite", "reason"),
-    [
-        ("E(X)", "Abs(X)", [], "random"),
-        ("E(X)", "u", [], "vector"),
-        ("Sum(1, (i, 1, oo))", "1", [], "not an expectation"),
-        ("E(X)", "1", ["Abs(X)"], "not an expectation"),
-    ],
-)
-def test_domination_refuses(moment, factor, finite, reason):
-    with pytest.raises(Refused, match=reason):
-        axioms.domination(CONTEXT, read(moment), read(factor), list(map(read, finite)))
-
-
 @seeded(40)
 @given(rng=generators)
-def test_laws_of_vectors_and_expectations_hold_in_small_models(rng):
+def test_laws_of_vectors_hold_in_small_models(rng):
     lengths = ["norm(u + v)", "norm(u + v + w)", "norm(x*u)", "norm(u/x)", "norm(-w)"]
     formulas = [axioms.norm_law(CONTEXT, read(length)).formula for length in lengths]
     formulas += [law(read("norm(u)")), law(read("dot(u, w)"))]
-    formulas.append(axioms.expectation(CONTEXT, pairs(("x", "E(X)"), ("y", "E(X*Y)")), read("z")).formula)
     for formula in formulas:
         flat = Shape(CONTEXT.sorts, outcomes=2, dimension=2).flat(formula)
         at = {name: rng.choice(SIMPLE[:9]) for name in sorted(flat.names)} | {"@0@1": Fraction(1, 3)}

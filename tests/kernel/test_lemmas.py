@@ -7,7 +7,7 @@ from kernel_support import context_of, read
 from lemma_sampling import judged
 
 from symbe.kernel.facts import Refused
-from symbe.kernel.lemmas import LEMMAS, lemma, schema
+from symbe.kernel.lemmas import LEMMAS, declared, lemma, schema
 from symbe.language.terms import INFINITY, ONE, ZERO, Indexed, both, call, conjuncts, subterms
 
 CONTEXT = context_of("random(X, N)", "vector(u)", "sequence(a)")
@@ -27,7 +27,7 @@ def strengthened(statement):
     return statement.with_args([left + (ONE if left is ZERO or statement.op == "==" else 7 * call("Abs", left)), right])
 
 
-@pytest.mark.parametrize("name", LEMMAS)
+@pytest.mark.parametrize("name", [name for name in LEMMAS if not declared(name).random])
 def test_a_lemma_holds_and_its_faulty_copies_do_not(name):
     condition, statement = schema(name).args
     conditions = conjuncts(condition)

@@ -1,16 +1,26 @@
-"""Instances of the kernel's axioms that may help with the atoms of a goal."""
+"""An inequality between means or between sums, from the same between their variables or their terms."""
+
+from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
+from typing import TYPE_CHECKING
 
-from symbe.kernel import axioms
+from symbe.kernel import axioms, expectations
+from symbe.kernel.expectations import MEANS, Known
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context, is_finite_range
-from symbe.language.terms import BINDERS, ONE, ZERO, Term, product, total
+from symbe.language.terms import ONE, ZERO, Term, product, subterms, total
+from symbe.search.attempts import attempt, unique
+from symbe.search.moments import pointwise
+from symbe.search.objects.spelling import plainest
 from symbe.search.relevance import atoms
 
-AVERAGES = ("E", "Sum")
+if TYPE_CHECKING:
+    from symbe.search.prover import Prover
+
+AVERAGES = (*MEANS, "Sum")
 _MAX_PAIRS = 40
 
 
@@ -18,10 +28,10 @@ def has_average(term: Term) -> bool:
     return any(atom.op in AVERAGES for atom in atoms(term))
 
 
-def linear_form(term: Term, ops: Sequence[str], pick: int = -1, factor: Term = ONE) -> list[tuple[Term, Term | None]]:
+def linear_form(term: Term, ops: Sequence[str], factor: Term = ONE) -> list[tuple[Term, Term | None]]:
     """The term as a sum of coefficients, each times an atom with one of `ops` or (None) alone.
 
-    Of several such atoms in one product, `pick` is the position of the one that is not taken as a coefficient.
+    Of several such atoms in one product, the last is the one that is not taken as a coefficient.
     """
 
     def holds_one(part: Term) -> bool:
@@ -30,31 +40,75 @@ def linear_form(term: Term, ops: Sequence[str], pick: int = -1, factor: Term = O
     if term.op in ops:
         return [(factor, term)]
     if term.op == "add" and holds_one(term):
-        return [pair for arg in term.args for pair in linear_form(arg, ops, pick, factor)]
+        return [pair for arg in term.args for pair in linear_form(arg, ops, factor)]
     if term.op in ("neg", "div") and holds_one(term.args[0]):
-        return linear_form(term.args[0], ops, pick, -factor if term.op == "neg" else factor / term.args[1])
+        return linear_form(term.args[0], ops, -factor if term.op == "neg" else factor / term.args[1])
     if term.op == "mul" and holds_one(term):
-        k = [k for k, arg in enumerate(term.args) if holds_one(arg)][pick]
-        return linear_form(term.args[k], ops, pick, product([factor, *term.args[:k], *term.args[k + 1 :]]))
+        k = [k for k, arg in enumerate(term.args) if holds_one(arg)][-1]
+        return linear_form(term.args[k], ops, product([factor, *term.args[:k], *term.args[k + 1 :]]))
     return [(product([factor, term]), None)]
 
 
-def lifts(context: Context, smaller: Term, larger: Term) -> Iterator[Fact]:
-    """Ways to get `smaller <= larger` from the same inequality between summands, or between random variables."""
-    if smaller.op == "Abs":
-        yield from lifts(context, smaller.args[0], larger)
-        yield from lifts(context, -smaller.args[0], larger)
-        return
-    ranges = defaultdict(list)
-    for coefficient, big in linear_form(smaller - larger, ["Sum"]):
+def means_in(term: Term) -> list[Term]:
+    """The outermost ones, also inside norms and sums."""
+    return [part for part in subterms(term, stop=MEANS) if part.op in MEANS]
+
+
+def by_linearity(prover: Prover, relation: Term, known: Known, kept: Sequence[Term] = ()) -> Fact | None:
+    """The means in `kept` stay as they are, as do plain ones under conditioning."""
+
+    def opens(moment: Term) -> bool:
+        return moment.args[1:] == known and moment not in kept
+
+    return pointwise.applied(prover, attempt(expectations.linearity, prover.context, relation, known, opens))
+
+
+def of_variables(prover: Prover, relation: Term) -> Fact | None:
+    """In a product of two means, either may be the one to open."""
+    means = means_in(relation)
+    products = [part for part in subterms(relation, stop=MEANS) if part.op == "mul" and len(means_in(part)) > 1]
+    leading = [moment for part in products for moment in means_in(part)[:-1]]
+    for known in unique(moment.args[1:] for moment in means):
+        for kept in unique([[], leading]):
+            if fact := by_linearity(prover, relation, known, kept):
+                return fact
+    return None
+
+
+def of_terms(prover: Prover, relation: Term) -> list[Fact]:
+    """For each range, what its terms give: alone, or if there is one range, with a share of all the rest."""
+    form, ranges = linear_form(relation.args[0] - relation.args[1], ["Sum"]), defaultdict(list)
+    for coefficient, big in form:
         if big is not None and is_finite_range(big):
             ranges[big.args[1:]].append((coefficient, big))
-    for combination in ranges.values():
-        yield axioms.summation(context, combination)
-    for form in dict.fromkeys(tuple(linear_form(smaller - larger, ["E"], pick)) for pick in (-1, 0)):
-        combination = [(coefficient, moment) for coefficient, moment in form if moment is not None]
-        if combination and not any(context.sorts.is_random(coefficient) for coefficient, _ in form):
-            yield axioms.expectation(context, combination, total([rest for rest, moment in form if moment is None]))
+    rest = plainest(total(part for part, big in form if big is None))
+    found: list[Fact] = []
+    op = "==" if relation.op == "==" else "<="
+    for (lo, hi), combination in ranges.items():
+        shares = [plainest(rest / (hi - lo + 1))] if len(ranges) == 1 else []
+        rules = (axioms.summation(prover.context, combination, share, op) for share in unique([*shares, ZERO]))
+        found += filter(None, [next(filter(None, (termwise(prover, rule) for rule in rules)), None)])
+    return found
+
+
+def termwise(prover: Prover, rule: Fact | None, *shown: Fact | None) -> Fact | None:
+    prover.depth += 1
+    try:
+        with prover.budget.within(prover.budget.levels - 1):
+            return prover.applied(rule, *shown)
+    finally:
+        prover.depth -= 1
+
+
+def lifted(prover: Prover, relation: Term) -> list[Fact]:
+    if relation.op != "==" and relation.args[0].op == "Abs":
+        inside, larger = relation.args[0].args[0], relation.args[1]
+        above = lifted(prover, relation.with_args([inside, larger]))
+        return above and above + lifted(prover, relation.with_args([-inside, larger]))
+    facts = of_terms(prover, relation)
+    if not facts or any(atom.op in MEANS for atom in atoms(relation)):
+        facts += filter(None, [of_variables(prover, relation)])
+    return facts
 
 
 def comparisons(context: Context, goal: Term, premises: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -72,12 +126,3 @@ def comparisons(context: Context, goal: Term, premises: Sequence[Term]) -> Itera
     ]
     pairs.sort(key=lambda pair: (pair[0] not in wanted and pair[1] not in wanted, len(pair[0].names ^ pair[1].names)))
     return chain(((ZERO, atom) for atom in wanted), pairs[:_MAX_PAIRS])
-
-
-def fixed_parts(context: Context, term: Term) -> list[Term]:
-    """The largest real subterms that are not random and not plain numbers."""
-    if context.sorts.is_random(term):
-        return [
-            part for arg in term.args if term.op not in ("Ind", "at", *BINDERS) for part in fixed_parts(context, arg)
-        ]
-    return [term] if term.names and not context.sorts.is_vector(term) else []
