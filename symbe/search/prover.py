@@ -68,7 +68,9 @@ class Prover(Leaves):
         self._instantiate(indices)
         waiting, self._waiting, stuck = self._waiting, [], []
         for implication in waiting:
-            if condition := self.prove(implication.formula.args[0]):
+            with self.budget.within(self.budget.thorough):
+                condition = self.prove(implication.formula.args[0])
+            if condition:
                 self._failed.clear()
                 self.learn(facts.modus_ponens(implication, condition))
             else:
@@ -222,7 +224,8 @@ class Prover(Leaves):
             yield self._by_sums(goal) if goals.bigs_in(goal) else None
         yield from self.by_oracles(goal, self.bearing_on(goal))
         yield moments.prove(self, goal)
-        yield self._once(goal, lambda: objects.prove(self, goal))
+        if self.budget.levels > 0 or self.context.sorts.functions or any(x.op == "Sup" for x in atoms(goal)):
+            yield self._once(goal, lambda: objects.prove(self, goal))
         if self.budget.thorough and not self.depth:
             everything = related(goal, self._premises)
             if everything != self.bearing_on(goal):

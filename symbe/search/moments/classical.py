@@ -47,7 +47,7 @@ def compound_powers(prover: Prover, moment: Term) -> Iterator[tuple[Term, Term]]
     for base in unique([*size.exponents, *sides]):
         if base.op == "add" or is_opaque_sum(base, prover):
             alone = [size.exponents[base]] if list(size.exponents) == [base] and not size.events else []
-            is_low = not alone or not prover.at_once(alone[0] >= 2)
+            is_low = has_centred_terms(prover) and not (alone and prover.at_once(alone[0] >= 2))
             yield from (
                 (base, power)
                 for power in unique([*alone, *(_orders(prover, base) if not alone else []), *[TWO] * is_low])

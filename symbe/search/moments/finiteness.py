@@ -98,7 +98,7 @@ def _attempts(prover: Prover, moment: Term) -> Iterator[Fact | None]:
     similar = _finite_ones(prover, moment, "E")
     if not outgrows(prover, moment, similar):
         yield from Holder(prover, moment, similar).bounds()
-        yield from _by_domination(prover, moment, similar, [ONE])
+        yield from _by_domination(prover, moment, similar, [ONE, *[prover.dominating] * bool(prover.dominating.names)])
     elif not is_told_of_law(prover, moment):
         return
     if stated(prover, "independent"):
@@ -108,7 +108,7 @@ def _attempts(prover: Prover, moment: Term) -> Iterator[Fact | None]:
     more = _finite_ones(prover, moment, "E")
     if not outgrows(prover, moment, more):
         yield from Holder(prover, moment, more).bounds() if more != similar else ()
-        yield from _by_domination(prover, moment, more, [_roomy_factor(prover, moment), prover.dominating])
+        yield from _by_domination(prover, moment, more, [_roomy_factor(prover, moment)])
     yield from _by_substitution(prover, moment)
 
 

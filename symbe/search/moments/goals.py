@@ -9,7 +9,7 @@ from symbe.kernel import axioms
 from symbe.kernel.expectations import MEANS
 from symbe.kernel.facts import Fact
 from symbe.language.operators import NAMED_CONSTANTS, OPAQUE
-from symbe.language.terms import ONE, ZERO, Term, instance, names_in, replaced, substitute, subterms, variable
+from symbe.language.terms import ONE, ZERO, Term, instance, replaced, substitute, subterms, variable
 from symbe.search.attempts import first, unique
 from symbe.search.moments import bounds, classical, lifting, majorants, pointwise, tails, tangents
 from symbe.search.moments.definitions import definitions
@@ -34,19 +34,22 @@ def prove(prover: Prover, goal: Term) -> Fact | None:
     if goal.op not in _RELATIONS or prover.depth >= _MAX_DEPTH or goal in prover.budget.open:
         return None
     with prover.budget.opening(goal):
-        fact = first(by_lifting(prover, goal, form) for form in unique([goal, _spelt_out(prover, goal)]))
-        if not fact and not prover.depth and compare_atoms(prover, goal):
-            fact = first(prover.by_oracles(goal, prover.bearing_on(goal)))
-        has_averages = any(bounds.is_averaged(prover, x) for x in atoms(_spelt_out(prover, goal)))
-        return fact or (Averaging(prover, goal).proof() if has_averages and prover.budget.levels > 0 else None)
+        return first(_attempts(prover, goal))
 
 
-def _spelt_out(prover: Prover, goal: Term) -> Term:
-    """With the names that stand for sums or expectations replaced, outside the goal's own."""
-    equations = [formula.args for formula in prover.premises if formula.op == "==" and formula.args[0].op == "name"]
-    inside = names_in(atom for atom in atoms(goal) if atom.op != "name")
-    values = {name.leaf: value for name, value in equations if lifting.has_average(value) and name.leaf not in inside}
-    return substitute(goal, values)
+def _attempts(prover: Prover, goal: Term) -> Iterator[Fact | None]:
+    """First with each mean inside a sum taken as it stands, which is cheap."""
+    forms = list(unique([goal, lifting.spelt_out(prover, goal)]))
+    for form in forms:
+        with prover.budget.within(0):
+            fact = by_lifting(prover, goal, form)
+        yield fact
+    if not prover.depth and compare_atoms(prover, goal):
+        yield first(prover.by_oracles(goal, prover.bearing_on(goal)))
+    if prover.budget.levels > 0 and any(bounds.is_averaged(prover, x) for x in atoms(forms[-1])):
+        if goal is forms[-1] and any(x.op == "Sum" and lifting.has_average(x.args[0]) for x in atoms(goal)):
+            yield by_lifting(prover, goal, goal)
+        yield Averaging(prover, goal).proof()
 
 
 def _with_moments(prover: Prover, goal: Term) -> Term:
@@ -86,7 +89,7 @@ class Averaging:
     """Learns about the averages in a relation or a term, in stages. Each bound's own averages are bounded next."""
 
     def __init__(self, prover: Prover, goal: Term, is_order: bool = False) -> None:
-        self._prover, self._goal = prover, _spelt_out(prover, goal)
+        self._prover, self._goal = prover, lifting.spelt_out(prover, goal)
         self._stated = goal
         self._named = is_order or any(part.op in NAMED_CONSTANTS for part in subterms(goal))
         values = definitions(prover)

@@ -11,7 +11,7 @@ from symbe.kernel import axioms, expectations
 from symbe.kernel.expectations import MEANS, Known
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import Context, is_finite_range
-from symbe.language.terms import ONE, ZERO, Term, product, subterms, total
+from symbe.language.terms import ONE, ZERO, Term, names_in, product, substitute, subterms, total
 from symbe.search.attempts import attempt, unique
 from symbe.search.moments import pointwise
 from symbe.search.objects.spelling import plainest
@@ -26,6 +26,14 @@ _MAX_PAIRS = 40
 
 def has_average(term: Term) -> bool:
     return any(atom.op in AVERAGES for atom in atoms(term))
+
+
+def spelt_out(prover: Prover, goal: Term) -> Term:
+    """With the names that stand for sums or expectations replaced, outside the goal's own."""
+    equations = [formula.args for formula in prover.premises if formula.op == "==" and formula.args[0].op == "name"]
+    inside = names_in(atom for atom in atoms(goal) if atom.op != "name")
+    values = {name.leaf: value for name, value in equations if has_average(value) and name.leaf not in inside}
+    return substitute(goal, values)
 
 
 def linear_form(term: Term, ops: Sequence[str], factor: Term = ONE) -> list[tuple[Term, Term | None]]:
@@ -76,7 +84,7 @@ def of_variables(prover: Prover, relation: Term) -> Fact | None:
 
 
 def of_terms(prover: Prover, relation: Term) -> list[Fact]:
-    """For each range, what its terms give: alone, or if there is one range, with a share of all the rest."""
+    """For each range, what its terms give: alone, or if there is one range, with a share of an explicit rest."""
     form, ranges = linear_form(relation.args[0] - relation.args[1], ["Sum"]), defaultdict(list)
     for coefficient, big in form:
         if big is not None and is_finite_range(big):
@@ -85,7 +93,9 @@ def of_terms(prover: Prover, relation: Term) -> list[Fact]:
     found: list[Fact] = []
     op = "==" if relation.op == "==" else "<="
     for (lo, hi), combination in ranges.items():
-        shares = [plainest(rest / (hi - lo + 1))] if len(ranges) == 1 else []
+        shares = (
+            [plainest(rest / (hi - lo + 1))] if len(ranges) == 1 and not has_average(spelt_out(prover, rest)) else []
+        )
         rules = (axioms.summation(prover.context, combination, share, op) for share in unique([*shares, ZERO]))
         found += filter(None, [next(filter(None, (termwise(prover, rule) for rule in rules)), None)])
     return found

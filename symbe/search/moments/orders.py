@@ -29,11 +29,11 @@ def attempts(prover: Prover, smaller: Term, larger: Term, find: Finder) -> Itera
         with prover.budget.within(0):
             return first(find(prover, smaller, larger))
 
+    if not prover.depth:
+        compare_atoms(prover, goal)
     yield plainly()
     if not any(bounds.is_averaged(prover, atom) for formula in (goal, *prover.near(goal)) for atom in atoms(formula)):
         return
-    if not prover.depth and compare_atoms(prover, goal):
-        yield plainly()
     yield _term_by_term(prover, smaller, larger, find)
     for _ in Averaging(prover, goal, is_order=True).stages() if prover.budget.levels > 0 else ():
         yield plainly()

@@ -11,7 +11,7 @@ from symbe.language.operators import OPAQUE
 from symbe.language.terms import TRUE, Term, all_of, call, conjuncts, every, number, replaced, subterms
 from symbe.search import vectors
 from symbe.search.attempts import attempt
-from symbe.search.relevance import atoms, has_transcendental
+from symbe.search.relevance import atoms, is_transcendental
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -39,11 +39,16 @@ def prove(prover: Prover, relation: Term, levels: int = 0) -> Fact | None:
     """Means count as plain numbers here, unless `levels` allows more."""
     prover.depth += 1
     try:
-        with prover.budget.within(levels):
+        with prover.budget.within(levels), prover.budget.plainly():
             fact = prover.prove(relation) or _multiplied_out(prover, relation)
-            return fact or (of_numbers(prover, relation) if has_transcendental(relation) else None)
+            return fact or (of_numbers(prover, relation) if _needs_calculus(prover, relation) else None)
     finally:
         prover.depth -= 1
+
+
+def _needs_calculus(prover: Prover, relation: Term) -> bool:
+    structured = prover.context.sorts.structured
+    return any(is_transcendental(part) and part.names & structured for part in subterms(relation, stop=OPAQUE))
 
 
 def _multiplied_out(prover: Prover, relation: Term) -> Fact | None:

@@ -48,7 +48,13 @@ def _next_step(prover: Prover, goal: Term, done: Sequence[Step]) -> Step | None:
     hidden = set(subterms(*[arg for atom in atoms(goal) for arg in atom.args]))
     for old, new in filter(None, map(sides_of, prover.premises)):
         matters = old in hidden or (old in atoms(goal) and (old.op == "apply" or any(x.args for x in atoms(new))))
-        if matters and all(old is not other for other, _ in done) and template_of(goal, old) is not None:
+        is_a_moment = not prover.context.sorts.is_random(old) and any(x.op == "E" for x in subterms(new))
+        if (
+            matters
+            and not (is_a_moment and old.op == "name")
+            and all(old is not other for other, _ in done)
+            and template_of(goal, old) is not None
+        ):
             return old, new
     formulas = dict(filter(None, (formula_of(fact.formula) for fact in prover.quantified())))
     for big in (key for key in keys_in(goal) if key.op == "Sum" and key.args[0].names & formulas.keys()):
