@@ -79,7 +79,7 @@ def compare_atoms(prover: Prover, goal: Term) -> bool:
         comparison = smaller <= larger
         if prover.box().decide(comparison) is None and prover.is_new("compared", comparison, prover.budget.thorough):
             with prover.budget.within(0):
-                lifted = lifting.lifted(prover, comparison)
+                lifted = (lifting.of_terms if larger.op == "Sum" else lifting.lifted)(prover, comparison)
             if lifted and (fact := prover.from_facts(comparison, lifted, ())):
                 prover.learn(fact)
     return len(prover.premises) > count
