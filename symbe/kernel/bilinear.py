@@ -89,7 +89,7 @@ def inner(x: Term, y: Term) -> Term:
     return call("norm", x) ** 2 if x is y else call("dot", *sorted((x, y), key=alphabetic))
 
 
-def _absolute(scalar: Term) -> Term:
+def absolute(scalar: Term) -> Term:
     if scalar.rational is not None:
         return number(abs(scalar.rational))
     return call("Abs", scalar.args[0] if scalar.op == "neg" else scalar)
@@ -179,8 +179,8 @@ class Algebra:
             return ZERO
         if len(words) == 1:
             ((word, scalar),) = words.items()
-            return product([_absolute(scalar), call("norm", written(word))])
+            return product([absolute(scalar), call("norm", written(word))])
         if vector.op in ("neg", "mul", "div"):
             core, scalar = self._split(vector)
-            return product([_absolute(summed(times(single(ONE), *factored(scalar)))), self._length(core)])
+            return product([absolute(summed(times(single(ONE), *factored(scalar)))), self._length(core)])
         return call("norm", vector)

@@ -36,11 +36,11 @@ Rewrites = Mapping[Word, tuple[Term, Term]]
 _MAX_STEPS, _MAX_LETTERS = 400, 24
 
 
-def _is_finite_sum(term: Term) -> bool:
+def is_finite_sum(term: Term) -> bool:
     return term.op == "Sum" and is_finite_range(term)
 
 
-def _parted(factors: Factors, index: str) -> tuple[Factors, Factors]:
+def parted(factors: Factors, index: str) -> tuple[Factors, Factors]:
     """Those without the index, and those with it."""
     return tuple(x for x in factors if index not in x.names), tuple(x for x in factors if index in x.names)
 
@@ -94,7 +94,7 @@ class Canonical(Algebra):
             return self.dot(*map(self.form, sides))
         if op == "add":
             return added(map(self.collected, args))
-        if _is_finite_sum(term):
+        if is_finite_sum(term):
             index, body = self._opened(term)
             parts = self.collected(body).items()
             return added(self._real_sum(term, index, key, factors, size) for (key, factors), size in parts)
@@ -106,18 +106,18 @@ class Canonical(Algebra):
         return times(single(ONE), *factored(self.expanded(term)))
 
     def _expansion(self, term: Term) -> Term:
-        is_real_sum = _is_finite_sum(term) and self._sorts.kind(term) is REAL
+        is_real_sum = is_finite_sum(term) and self._sorts.kind(term) is REAL
         return summed(self.collected(term)) if is_real_sum else super()._expansion(term)
 
     def form(self, vector: Term) -> Form:
-        if not _is_finite_sum(vector):
+        if not is_finite_sum(vector):
             return super().form(vector)
         index, body = self._opened(vector)
         parts = self.form(body).items()
         return added(self._vector_sum(vector, index, word, factors, size) for (word, factors), size in parts)
 
     def applied(self, matrix: Term, form: Form, flipped: bool = False) -> Form:
-        if not _is_finite_sum(matrix):
+        if not is_finite_sum(matrix):
             return super().applied(matrix, form, flipped)
 
         def image(word: Word) -> Form:
@@ -137,7 +137,7 @@ class Canonical(Algebra):
         return Term("Sum", (substitute(body, {index: variable(name)}), *big.args[1:]), name)
 
     def _vector_sum(self, big: Term, index: str, word: Word, factors: Factors, size: Fraction) -> Form:
-        fixed, moving = _parted(factors, index)
+        fixed, moving = parted(factors, index)
         start = next((k for k, letter in enumerate(word) if index in letter.names), None)
         if start is None:
             return times(single(word), (*fixed, self._closed(big, index, product(moving))), size)
@@ -147,7 +147,7 @@ class Canonical(Algebra):
         return times(found, fixed, size)
 
     def _real_sum(self, big: Term, index: str, key: Term, factors: Factors, size: Fraction) -> Combination[Term]:
-        fixed, moving = _parted(factors, index)
+        fixed, moving = parted(factors, index)
         if index not in key.names:
             return times(single(key), (*fixed, self._closed(big, index, product(moving))), size)
         if key.op == "dot" and any(index not in side.names for side in key.args):

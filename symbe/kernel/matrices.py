@@ -112,6 +112,11 @@ def inversion(context: Context, matrix: Term) -> Fact:
     return axiom(context, call("implies", invertible(matrix), both(*undone)), "the inverse")
 
 
+def definite(context: Context, matrix: Term) -> Fact:
+    """A matrix whose form is positive has an inverse."""
+    return axiom(context, call("implies", call("lambda_min", matrix) > 0, invertible(matrix)), "positive definiteness")
+
+
 def uniqueness(context: Context, matrix: Term, candidate: Term) -> Fact:
     """A right inverse is the inverse."""
     consequence = both(invertible(matrix), vanishes(call("inverse", matrix) - candidate))

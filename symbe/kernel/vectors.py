@@ -5,11 +5,11 @@ Each speaks of one outcome, and takes a vector such as `E(u)` or `g(x)` for an a
 
 from collections.abc import Mapping, Sequence
 
-from symbe.kernel.bilinear import Algebra, coefficients, inner, single, written
-from symbe.kernel.canonical import Canonical, Rewrites
+from symbe.kernel.bilinear import Algebra, absolute, coefficients, inner, single, written
+from symbe.kernel.canonical import Canonical, Rewrites, is_finite_sum
 from symbe.kernel.facts import Fact, Refused, _derived, require, require_sort
 from symbe.kernel.identities import Guess, normal_form
-from symbe.kernel.meaning import Context, in_range, is_finite_range
+from symbe.kernel.meaning import Context, in_range
 from symbe.language.operators import ARRAY, LINEAR, REAL, TRUTH, VECTOR
 from symbe.language.terms import (
     ARROW,
@@ -24,7 +24,6 @@ from symbe.language.terms import (
     fresh_name,
     instance,
     names_in,
-    number,
     product,
     total,
     variable,
@@ -92,10 +91,7 @@ def polygon(context: Context, combination: Sequence[tuple[Term, Term]]) -> Fact:
     """If multiples of some vectors, or of some matrices, add up to zero, none is longer than all the others."""
     for scalar, _ in combination:
         require_sort(context, scalar, REAL)
-    sizes = [
-        product([call("Abs", scalar) if scalar.rational is None else number(abs(scalar.rational)), call("norm", array)])
-        for scalar, array in combination
-    ]
+    sizes = [product([absolute(scalar), call("norm", array)]) for scalar, array in combination]
     sides = [size <= total(sizes[:k] + sizes[k + 1 :]) for k, size in enumerate(sizes)]
     return axiom(context, call("implies", vanishes(combined(combination)), all_of(sides)), "the triangle inequality")
 
@@ -111,7 +107,7 @@ def volume(context: Context, u: Term, v: Term, w: Term) -> Fact:
 
 
 def _require_finite_sums(*sums: Term) -> None:
-    require(all(big.op == "Sum" and is_finite_range(big) for big in sums), "a term is not a finite sum")
+    require(all(map(is_finite_sum, sums)), "a term is not a finite sum")
     require(all(big.args[1:] == sums[0].args[1:] for big in sums), "the ranges differ")
 
 

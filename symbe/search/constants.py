@@ -13,7 +13,7 @@ from symbe.kernel.verdicts import conclusion
 from symbe.language.claims import Claim
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, Term, any_of, both, call, equal, number, replaced, subterms, total, variable
-from symbe.search import templates
+from symbe.search import templates, vectors
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import first, unique
 from symbe.search.differences import mean_values
@@ -86,6 +86,7 @@ class Bound:
     def __init__(self, claim: Claim, prover: Prover, smaller: Term, larger: Term) -> None:
         self._claim, self._prover, self._smaller, self._larger = claim, prover, smaller, larger
         formulas = [smaller, larger, *prover.bearing_on(smaller <= larger)]
+        formulas += [x for x in vectors.bearing_on(prover, smaller <= larger) if x not in formulas]
         self._templates = templates.templates(claim, prover.box(), formulas, self._is_nonzero)
         self._has_logs = any(_is_exponential(part, claim) for part in subterms(*formulas, stop=OPAQUE))
         self._cancels = any(part.op in _BEYOND_MAGNITUDES for part in _outside_exponents(smaller <= larger))

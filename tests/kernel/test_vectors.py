@@ -57,6 +57,7 @@ INSTANCES = [
     (matrices.spectral, "norm(inverse(A)); A; transpose(A)*A"),
     (matrices.spectral, "norm(Id()); S; S^3"),
     (matrices.inversion, "A"),
+    (matrices.definite, "A"),
     (matrices.uniqueness, "A; inverse(A)"),
     (matrices.uniqueness, "A; B"),
     (matrices.resolvent, "A; B"),
@@ -100,6 +101,7 @@ REFUSALS = [
     (matrices.spectral, "norm(S); S; outer(u, u)"),
     (matrices.spectral, "norm(X*S); X*S; E(X*S)"),
     (matrices.inversion, "u"),
+    (matrices.definite, "u"),
     (matrices.uniqueness, "A; u"),
     (matrices.resolvent, "A; x"),
 ]
@@ -129,6 +131,7 @@ def test_a_rule_refuses(rule, arguments):
         (matrices.spectral, "norm(A); A; A^2"),
         (matrices.spectral, "norm(S); S; inverse(S)"),
         (matrices.inversion, "A"),
+        (matrices.definite, "A"),
         (matrices.uniqueness, "A; B"),
         (matrices.resolvent, "A; B"),
     ],

@@ -5,28 +5,30 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from symbe.kernel import oracles, vectors
 from symbe.kernel.bilinear import Algebra
+from symbe.kernel.canonical import is_finite_sum
 from symbe.kernel.facts import Fact, Refused
 from symbe.language.sorts import Sorts
 from symbe.language.terms import Term, replaced, subterms
 from symbe.search.attempts import attempt, first
 from symbe.search.relevance import atoms, connected, has_transcendental, related
-from symbe.search.vectors import gram, squares, sums, triangles
-from symbe.search.vectors.inverses import learn_inverses
-from symbe.search.vectors.operators import Operators, opaque_dots, parts_of
+from symbe.search.vectors import differences, gram, squares, sums, triangles
+from symbe.search.vectors.chains import chains
+from symbe.search.vectors.inverses import by_definiteness, learn_inverses
+from symbe.search.vectors.operators import Operators, opaque_dots
 from symbe.search.vectors.reading import (
     RELATIONS,
     arrays,
     has_geometry,
     has_matrix,
-    is_finite_sum,
     leaves,
     measures,
-    measures_in,
+    parts_of,
     sums_of_measures,
     vanishing,
 )
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _FEW = 24  # premises. Of more, only those are read that share a vector or an opaque term with the goal
+_MAX_CHAINS = 12
 _memory: WeakKeyDictionary[Prover, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
@@ -105,6 +108,11 @@ def laws(prover: Prover, goal: Term) -> list[Fact]:
     return _once(prover, key, lambda: Geometry(prover, goal, premises).for_orders()) or []
 
 
+def bearing_on(prover: Prover, goal: Term) -> list[Term]:
+    """The premises and the `laws` that a constant may have to pay for."""
+    return [*(_premises(prover, goal) or ()), *[fact.formula for fact in laws(prover, goal)]]
+
+
 class Geometry:
     def __init__(self, prover: Prover, goal: Term, premises: Sequence[Term]) -> None:
         self._prover, self._goal, self._sorts = prover, goal, prover.context.sorts
@@ -113,6 +121,7 @@ class Geometry:
         self._asked: set[tuple[Term, ...]] = set()
         if self._has_matrix:
             learn_inverses(self._space, [goal, *premises])
+        self._operators = Operators(self._space, goal)
 
     def _formulas(self, given: Sequence[Fact]) -> list[Term]:
         return [self._goal, *[fact.formula for fact in given]]
@@ -129,8 +138,37 @@ class Geometry:
         yield self._by_rewriting(sums.triangles(space, self._goal))
 
     def for_orders(self) -> list[Fact]:
-        given = [*self._space.given, *self._sum_laws()]
-        return given[len(self._space.given) :] + self._triangles(given)
+        space = self._space
+        found = [*self._sum_laws(), *self._differences(space.given)]
+        given = [*space.given, *found]
+        laws = triangles.laws(space, self._formulas(given))
+        sides = [part for law in laws for part in parts_of(law)]
+        if self._has_matrix or len(sides) > _FEW:
+            short = list(self._chains(given, laws))
+            spectral = dict.fromkeys(measure for _, rest in short for measure in rest)
+            found += filter(None, map(self._operators.ceiling, spectral))
+            sides = [fact for chain, _ in short for fact in chain] if short else sides
+        return list(dict.fromkeys([*found, *sides]))
+
+    def _chains(self, given: Sequence[Fact], laws: Sequence[Fact]) -> Iterator[tuple[list[Fact], list[Term]]]:
+        return islice(chains(self._goal, given, laws, self._operators.is_spectral), _MAX_CHAINS)
+
+    def _differences(self, given: Sequence[Fact]) -> list[Fact]:
+        return [part for bound in differences.bounds(self._space, self._formulas(given)) for part in parts_of(bound)]
+
+    def _by_triangles(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
+        laws = triangles.laws(self._space, self._formulas(given))
+        sides = [part for law in laws for part in parts_of(law)]
+        if len(sides) <= _FEW:
+            yield self._by_arithmetic([*given, *sides], ["nlsat", "smt"]) or self._by_orders([*given, *sides])
+        if self._has_matrix or len(sides) > _FEW:
+            for chain, spectral in self._chains(given, laws):
+                extremes = self._operators.extremes(spectral)
+                yield self._by_arithmetic([*given, *chain, *extremes], ["nlsat"], opaque_dots(extremes))
+        for bound in differences.bounds(self._space, self._formulas(given)):
+            yield self._by_arithmetic([*given, bound], ["nlsat"], opaque_dots([bound]), prune=False)
+        if len(sides) > _FEW:
+            yield self._by_arithmetic([*given, *sides], ["smt"]) or self._by_orders([*given, *sides])
 
     def _by_cancelling(self) -> Fact | None:
         space, goal, zero = self._space, self._goal, vanishing(self._goal)
@@ -141,47 +179,46 @@ class Geometry:
             fact = self._prover.from_facts(goal, [fact], goal.args)
         return self._prover.tell(fact, "Both sides are the same, once they are multiplied out")
 
-    def _triangles(self, given: Sequence[Fact]) -> list[Fact]:
-        return [part for law in triangles.laws(self._space, self._formulas(given)) for part in parts_of(law)]
-
     def _with_vectors(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
-        space, formulas = self._space, self._formulas(given)
-        linear = gram.relations(space, formulas)
-        is_form = is_quadratic(space, self._goal)
-        if is_form:
-            yield self._by_arithmetic([*given, *linear], ["smt"])
-        else:
-            polygons = self._triangles(given)
-            yield self._by_arithmetic([*given, *polygons], ["smt", "nlsat"]) or self._by_orders([*given, *polygons])
-        yield squares.prove(space, self._goal, given) if self._goal.op in RELATIONS else None
-        if is_form:
-            polygons = self._triangles(given)
-            yield self._by_arithmetic([*given, *polygons], ["nlsat"])
+        is_form = is_quadratic(self._space, self._goal)
+        yield from () if is_form else self._by_triangles(given)
+        yield from self._by_forms(given)
+        yield from self._by_triangles(given) if is_form else ()
+        yield from self._by_minors(given)
+
+    def _by_forms(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
+        linear = gram.relations(self._space, self._formulas(given))
+        yield self._by_arithmetic([*given, *linear], ["smt"]) if is_quadratic(self._space, self._goal) else None
+        yield squares.prove(self._space, self._goal, given) if self._goal.op in RELATIONS else None
         yield self._by_arithmetic([*given, *linear], ["nlsat"])
-        for more in gram.laws(space, formulas):
+
+    def _by_minors(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
+        for more in gram.laws(self._space, self._formulas(given)):
             yield self._by_arithmetic([*given, *more], ["nlsat", "smt"], prune=False)
-        yield self._by_arithmetic([*given, *linear, *polygons], ["smt"])
 
     def _with_matrices(self) -> Iterator[Fact | None]:
-        space, goal, given = self._space, self._goal, self._space.given
-        operators = Operators(space, goal)
-        extremes = operators.extremes()
-        yield self._by_arithmetic([*given, *extremes], ["nlsat"], opaque_dots(extremes)) if extremes else None
-        polygons = self._triangles(given)
-        yield self._by_arithmetic([*given, *polygons], ["smt", "nlsat"]) or self._by_orders([*given, *polygons])
-        stated = measures_in(self._formulas(given))
-        factors = [m for m in measures_in(self._formulas(polygons)) if m not in stated and m.args[0].op != "matmul"]
-        if sizes := Operators(space, goal, factors).scalar_extremes():
-            yield self._by_arithmetic([*given, *polygons, *sizes], ["nlsat", "smt"], opaque_dots(sizes))
-        given = [*given, *extremes]
-        given += operators.instances(given)
-        yield from self._with_vectors(given)
+        space, goal, operators = self._space, self._goal, self._operators
+        yield by_definiteness(space, goal)
+        extremes = operators.extremes(operators.attained)
+        given = [*space.given, *extremes]
+        yield self._by_arithmetic(given, ["nlsat"], opaque_dots(extremes)) if extremes else None
+        yield from self._by_triangles(space.given)
+        stated, given = given, given + operators.instances(given)
+        yield from self._by_forms(given)
         if more := operators.cauchy_schwarz(given):
-            yield self._by_arithmetic(
-                [*given, *more, *gram.relations(space, self._formulas(given + more))], ["smt", "nlsat"]
-            )
+            linear = gram.relations(space, self._formulas(given + more))
+            yield self._by_arithmetic([*given, *more, *linear], ["smt", "nlsat"])
         if operators.add_sectors():
-            yield from self._with_vectors(given + operators.instances(given))
+            yield from self._by_forms(stated + operators.instances(stated))
+        yield from self._by_minors(given)
+        if goal.op == "==" and vanishing(goal) is None:
+            yield self._by_both_bounds()
+
+    def _by_both_bounds(self) -> Fact | None:
+        prover, (a, b) = self._prover, self._goal.args
+        below = prove(prover, a <= b)
+        bounds = [below, below and prove(prover, b <= a)]
+        return prover.tell(prover.from_all(self._goal, bounds, (a, b)), "", bounds)
 
     def _sum_laws(self) -> list[Fact]:
         found = sums.triangles(self._space, self._goal)

@@ -7,11 +7,12 @@ from itertools import combinations, combinations_with_replacement
 
 from symbe.kernel import vectors
 from symbe.kernel.bilinear import inner
+from symbe.kernel.canonical import is_finite_sum
 from symbe.kernel.facts import Fact
 from symbe.language.terms import ONE, Term
 from symbe.search.relevance import atoms
 from symbe.search.vectors.linear import Span, cleared, pieces
-from symbe.search.vectors.reading import is_finite_sum, measures_in
+from symbe.search.vectors.reading import measures_in
 from symbe.search.vectors.space import Space
 
 _MAX_PAIRED, _MAX_BASIS = 6, 4
@@ -35,15 +36,25 @@ def basis_of(space: Space, spanning: Sequence[Term]) -> tuple[list[Term], Span[i
     return basis, span
 
 
-def relations(space: Space, formulas: list[Term], more: Sequence[Term] = ()) -> list[Fact]:
-    """Linear equations among the inner products, squared lengths and sums in the formulas, and `more`."""
-    measures = measures_in(formulas)
-    dots = [measure for measure in measures if measure.op == "dot"]
-    squares = [inner(vector, vector) for vector in measured_vectors(space, [m for m in measures if m.op == "norm"])]
+def _quantities(space: Space, formulas: list[Term]) -> list[Term]:
+    """The inner products, squared lengths and sums, the simplest first."""
+    found = measures_in(formulas)
+    dots = [measure for measure in found if measure.op == "dot"]
+    squares = [inner(vector, vector) for vector in measured_vectors(space, [m for m in found if m.op == "norm"])]
     sums = [atom for formula in formulas for atom in atoms(formula) if is_finite_sum(atom)]
-    own = sorted([*squares, *dots, *sums], key=lambda term: len(space.entries(term)))
+    return sorted([*squares, *dots, *sums], key=lambda term: len(space.entries(term)))
+
+
+def is_linear_in_entries(space: Space, term: Term) -> bool:
+    """Whether no measure of a vector is left in a coefficient."""
+    scalars = [space.field.term(x) for x in space.entries(term).values() if x.value is None]
+    return not measured_vectors(space, scalars)
+
+
+def relations(space: Space, formulas: list[Term], more: Sequence[Term] = ()) -> list[Fact]:
+    """Linear equations among the quantities in the formulas, and `more`."""
     span, found = Span[Term](), []
-    for quantity in dict.fromkeys([ONE, *more, *own]):
+    for quantity in dict.fromkeys([ONE, *more, *_quantities(space, formulas)]):
         relation = span.add(quantity, space.entries(quantity))
         if relation and not (
             is_finite_sum(quantity) and space.algebra.expanded(quantity) is quantity and ONE in relation
@@ -55,7 +66,7 @@ def relations(space: Space, formulas: list[Term], more: Sequence[Term] = ()) -> 
 
 
 def _with_products(space: Space, formulas: list[Term], among: Sequence[Term]) -> list[Fact]:
-    """The relations, with all inner products of some vectors. Those that enter none are left out."""
+    """The relations, with all inner products of some vectors."""
     return relations(space, formulas, [inner(*pair) for pair in combinations_with_replacement(among, 2)])
 
 
@@ -64,6 +75,9 @@ def laws(space: Space, formulas: list[Term]) -> Iterator[list[Fact]]:
     spanning = measured_vectors(space, formulas)
     basis, _ = basis_of(space, spanning)
     normed = measured_vectors(space, [measure for measure in measures_in(formulas) if measure.op == "norm"])
+    quantities = _quantities(space, formulas)
+    if not all(is_linear_in_entries(space, x) for x in quantities):
+        yield relations(space, formulas, [key for x in quantities for key in space.entries(x)])
     if len(basis) <= 2:
         yield _with_products(space, formulas, basis)
         return

@@ -28,6 +28,12 @@ def discharged(space: Space, implication: Fact | None) -> Fact | None:
     return space.applied(implication, *shown)
 
 
+def by_definiteness(space: Space, goal: Term) -> Fact | None:
+    """If the goal says that a matrix is invertible."""
+    matrix = next((x for x in arrays(space.sorts, goal) if goal is matrices.invertible(x)), None)
+    return None if matrix is None else discharged(space, matrices.definite(space.context, matrix))
+
+
 def learn_inverses(space: Space, formulas: list[Term]) -> None:
     """Each undoes its matrix; one that is seen to equal a simpler term is replaced; two obey the resolvent identity."""
     context = space.context

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations
+from math import comb
 from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from symbe.kernel.facts import Refused
 from symbe.kernel.identities import FinerUnit, Guess, Power, Rewriter
@@ -16,7 +21,7 @@ from symbe.language.terms import Term, subterms
 Sparse = dict[Any, Quotient]  # the coordinates that are not zero
 Label = TypeVar("Label", bound=Hashable)
 NOUGHT, UNIT = Quotient.constant(0), Quotient.constant(1)
-_MAX_RESTARTS = 8
+_MAX_RESTARTS, _MAX_ROWS, _MAX_SUBSETS = 8, 31, 8_000
 
 
 class Field:
@@ -75,8 +80,34 @@ def direction(vector: Sparse) -> frozenset[tuple[Any, str]]:
 _GENERIC = [RING.constant(7 * k * k % 53 + 41).leading_coefficient() / 59 for k in range(1, RING.nvars() + 1)]
 
 
-def generic_value(x: Quotient) -> float:
-    return float(fraction(x.top(*_GENERIC) / x.bottom(*_GENERIC)))
+def _generic_value(x: Quotient) -> float:
+    return float(fraction(x.top(*_GENERIC) / x.bottom(*_GENERIC)) if x.value is None else x.value)
+
+
+def circuits(rows: Mapping[Label, Sparse], longest: int, through: Label | None = None) -> Iterator[list[Label]]:
+    """The least sets of rows that seem dependent, the shortest first. A key that only one row has rules it out."""
+    yield from ([label] for label, row in rows.items() if not row and through is None)
+    labels = [label for label, row in rows.items() if row]
+    while True:
+        holders = Counter(key for label in labels for key in rows[label])
+        kept = [label for label in labels if all(holders[key] > 1 for key in rows[label])]
+        if kept == labels:
+            break
+        labels = kept
+    labels = sorted(labels, key=lambda label: label is not through)[:_MAX_ROWS]
+    fixed = int(through is not None)
+    if not labels or (fixed and labels[0] is not through):
+        return
+    table = np.array([[_generic_value(rows[label].get(key, NOUGHT)) for key in holders] for label in labels])
+    for size in range(2, min(longest, len(labels), len(holders) + 1) + 1):
+        if comb(len(labels) - fixed, size - fixed) > _MAX_SUBSETS:
+            return
+        subsets = np.array([(0,) * fixed + rest for rest in combinations(range(fixed, len(labels)), size - fixed)])
+        subsets = subsets[((table != 0)[subsets].sum(1) != 1).all(1)]
+        unit = (table / np.linalg.norm(table, axis=1, keepdims=True))[subsets]
+        values, axes = np.linalg.eigh(unit @ unit.mT)
+        least = (values[:, 0] < 1e-13) & (values[:, 1] > 1e-13) & (abs(axes[:, :, 0]) > 1e-7).all(1)
+        yield from ([labels[k] for k in subset] for subset in subsets[least])
 
 
 class Span(Generic[Label]):

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from symbe.kernel import facts, matrices
-from symbe.kernel.bilinear import COMBINATIONS, written
+from symbe.kernel.bilinear import COMBINATIONS, transposed, written
 from symbe.kernel.facts import Fact
 from symbe.kernel.matrices import IDENTITY, bounded, extremal, matmul, quadratic
 from symbe.language.operators import MATRIX
-from symbe.language.terms import ONE, ZERO, Term, call, conjuncts
-from symbe.search.attempts import attempt
+from symbe.language.terms import ONE, ZERO, Term, call, conjuncts, total
+from symbe.search.attempts import attempt, first
+from symbe.search.isolating import isolate
+from symbe.search.rearranging import tidy
 from symbe.search.vectors.gram import measured_vectors
 from symbe.search.vectors.inverses import discharged
 from symbe.search.vectors.linear import direction
-from symbe.search.vectors.reading import RELATIONS, arrays, leaves, measures, measures_in, polarities
+from symbe.search.vectors.reading import RELATIONS, arrays, leaves, measures, measures_in, parts_of, polarities
 from symbe.search.vectors.space import Space
 
 _MAX_EXTREMAL, _MAX_INSTANCES, _MAX_VECTORS = 4, 30, 14
@@ -43,32 +45,25 @@ class Bound:
         return [above, self.value * IDENTITY + self.matrix] if self.measure.op == "norm" else [above]
 
 
-def parts_of(fact: Fact | None) -> list[Fact]:
-    if fact is None or fact.formula.op != "and":
-        return [fact] if fact else []
-    return [inner for part in fact.formula.args for inner in parts_of(facts.part(fact, part))]
-
-
 def _universal_sign(measure: Term) -> int:
     """The polarity at which a premise on the measure holds at every vector."""
     return 1 if measure.op == "lambda_min" else -1
 
 
 class Operators:
-    def __init__(self, space: Space, goal: Term, more: Sequence[Term] = ()) -> None:
-        """`more` are measures that a proof may want to bound, beside those of the goal."""
+    def __init__(self, space: Space, goal: Term) -> None:
         self._space, self._goal = space, goal
         self.bounds: list[Bound] = []
-        uses = [*polarities(goal, -1), *[(measure, -_universal_sign(measure)) for measure in more]]
+        uses = list(polarities(goal, -1))
         for fact in space.given:
             stated = list(self._stated(fact, strict=goal.op not in ("<=", "==")))
             self.bounds += stated
             uses += polarities(fact.formula) if not stated or fact.formula.op == "==" else []
         uses = [(measure, sign) for measure, sign in uses if space.sorts.kind(measure.args[0]) is MATRIX]
-        self._attained = list(dict.fromkeys(m for m, sign in uses if sign != _universal_sign(m)))
-        for measure in dict.fromkeys(m for m, sign in uses if sign == _universal_sign(m)):
+        self.attained = list(dict.fromkeys(m for m, sign in uses if sign != _universal_sign(m)))[:_MAX_EXTREMAL]
+        universal = [measure for measure, sign in uses if sign == _universal_sign(measure)]
+        for measure in dict.fromkeys([*universal, *[call("norm", x) for x in _designs(space, goal)]]):
             self.bounds += [Bound(measure, measure, same) for same in parts_of(space.scalar(measure <= measure))]
-        self._done: set[tuple[Bound, Term]] = set()
 
     def _stated(self, fact: Fact, strict: bool) -> Iterator[Bound]:
         formula = fact.formula
@@ -89,34 +84,45 @@ class Operators:
                 return base
         return None
 
-    def extremes(self) -> list[Fact]:
+    def extremes(self, attained: Sequence[Term]) -> list[Fact]:
         """Each measure at a unit vector where it is attained. At an eigenvector, the bounds are scalar."""
         space, found = self._space, []
-        for measure in self._attained[:_MAX_EXTREMAL]:
+        for measure in attained:
             base = self._base(measure.args[0])
             own = None if base is None else self._spectral(measure, base, measure.args[0])
             base = base if own and base is not None else IDENTITY
-            found += parts_of(matrices.attained(space.context, measure, base)) + parts_of(own)
+            found += parts_of(matrices.attained(space.context, measure, base))
+            found += parts_of(own) if measure.op == "norm" or measure.args[0] is not base else []
             for bound in self.bounds if own else ():
                 if law := self._spectral(measure, base, bound.matrix):
-                    found += parts_of(law)[bound.measure.op == "norm" :][:1] + self._at(bound, extremal(measure, base))
+                    found += [parts_of(law)[bound.measure.op == "norm"], self._at(bound, extremal(measure, base))]
         return found
 
-    def scalar_extremes(self) -> list[Fact]:
-        """As `extremes`, for the functions of one matrix alone."""
+    def is_spectral(self, measure: Term) -> bool:
+        """Whether it measures a function of one symmetric matrix, on whose eigenvalues there is a bound."""
         sorts = self._space.sorts
-        self._attained = [m for m in self._attained if leaves(sorts, m.args[0]) == [self._base(m.args[0])]]
-        return self.extremes()
+        found = list(dict.fromkeys(leaves(sorts, measure.args[0])))
+        is_bounded = any(leaves(sorts, x.matrix) == found and x.measure.op != "norm" for x in self.bounds)
+        return is_bounded and sorts.kind(measure.args[0]) is MATRIX and found == [self._base(measure.args[0])]
+
+    def ceiling(self, measure: Term) -> Fact | None:
+        """A bound in closed form on a spectral norm: its size at the ends of the range of the eigenvalues."""
+        space, (matrix,) = self._space, measure.args
+        base, x = leaves(space.sorts, matrix)[0], space.prover.fresh("x", measure)
+        bounds = [bound for bound in self.bounds if set(leaves(space.sorts, bound.matrix)) == {base}]
+        sides = [(matrices.at_eigenvalue(space.context, bound.matrix, base, x)[0], bound.value) for bound in bounds]
+        ends = [end for pair in sides if (end := isolate(x, *pair)) is not None and x.leaf not in end.names]
+        values = [call("Abs", tidy(matrices.at_eigenvalue(space.context, matrix, base, end)[0])) for end in ends]
+        laws = self.extremes([measure])
+        goals = [measure <= total(values), measure <= total([ONE, *values])]
+        return first(space.prover.from_facts(goal, [*laws, *space.ranges(goal)], opaque_dots(laws)) for goal in goals)
 
     def _spectral(self, measure: Term, base: Term, matrix: Term) -> Fact | None:
         return discharged(self._space, attempt(matrices.spectral, self._space.context, measure, base, matrix))
 
-    def _at(self, bound: Bound, vector: Term) -> list[Fact]:
-        if (bound, vector) in self._done:
-            return []
-        self._done.add((bound, vector))
+    def _at(self, bound: Bound, vector: Term) -> Fact:
         rule = matrices.rayleigh(self._space.context, bound.measure, bound.value, vector)
-        return [facts.modus_ponens(rule, bound.fact)]
+        return facts.modus_ponens(rule, bound.fact)
 
     def _vectors(self, formulas: list[Term]) -> list[Term]:
         """Those that a matrix acts on, as written or once multiplied out, after those that are measured."""
@@ -142,21 +148,20 @@ class Operators:
     def instances(self, given: Sequence[Fact]) -> list[Fact]:
         """Each bound at each vector where it speaks of something that is already spoken of."""
         space, formulas = self._space, [self._goal, *[fact.formula for fact in given]]
-        vectors, found = self._vectors(formulas), list[Fact]()
-        spoken = {key for measure in measures_in(formulas) for key in self._keys(measure)}
-        for _ in self.bounds:
-            count = len(found)
-            for vector, bound in product(vectors, self.bounds):
-                image = matmul(bound.matrix, vector)
-                measure = call("norm", image) if bound.measure.op == "norm" else quadratic(bound.matrix, vector)
-                keys = self._keys(measure) - self._keys(call("norm", vector))
-                longest = max(space.longest(x) for x in vectors)
-                if keys & spoken and len(found) < _MAX_INSTANCES and space.longest(image) <= longest + 2:
-                    found += self._at(bound, vector)
-                    spoken |= keys
-            if len(found) == count:
-                break
-        return found
+        vectors, found = self._vectors(formulas), dict[tuple[Bound, Term], Fact]()
+        solved = [quadratic(x.args[0].args[0], x) for x in vectors if x.op == "matmul" and x.args[0].op == "inverse"]
+        spoken = {key for measure in (*measures_in(formulas), *solved) for key in self._keys(measure)}
+        longest = max(map(space.longest, vectors), default=0)
+        for _, vector, bound in product(self.bounds, vectors, self.bounds):
+            if (bound, vector) in found or len(found) == _MAX_INSTANCES:
+                continue
+            image, own = matmul(bound.matrix, vector), self._keys(call("norm", vector))
+            keys = self._keys(quadratic(bound.matrix, vector))
+            keys |= self._keys(call("norm", image)) if bound.measure.op == "norm" else set()
+            if (keys <= own or (keys - own) & spoken) and space.longest(image) <= longest + 2:
+                found[bound, vector] = self._at(bound, vector)
+                spoken |= keys
+        return list(found.values())
 
     def _keys(self, measure: Term) -> set[object]:
         """The words and the inner products of words that a measure of vectors is about."""
@@ -173,9 +178,7 @@ class Operators:
         for (a, base), (b, other) in combinations(forms, 2):
             if base == other and len(base) == 1 and self._base(a) is base[0] and len(self.bounds) < count + 3:
                 measure = call("lambda_min", matmul(a, b))
-                inner = Operators(space, measure >= 0)
-                inner.bounds = self.bounds[:count]
-                laws = inner.extremes()
+                laws = self.extremes([measure])
                 if fact := space.prover.from_facts(measure >= 0, laws, opaque_dots(laws)):
                     self.bounds.append(Bound(measure, ZERO, fact))
         return len(self.bounds) > count
@@ -195,6 +198,13 @@ class Operators:
 def opaque_dots(laws: Sequence[Fact]) -> list[Term]:
     """The inner products, for a query that should not look into them."""
     return [m for m in measures_in([part for law in laws for part in conjuncts(law.formula)]) if m.op == "dot"]
+
+
+def _designs(space: Space, goal: Term) -> Iterator[Term]:
+    """Each `A` such that an inverted matrix holds `transpose(A)*A`. Its lengths are lost when that is rewritten."""
+    for inverse in (x for x in arrays(space.sorts, goal) if x.op == "inverse"):
+        products = (x.args for x in arrays(space.sorts, inverse) if x.op == "matmul")
+        yield from (right for left, right in products if left is transposed(right))
 
 
 def _acted_on(space: Space, vector: Term) -> Iterator[Term]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from symbe.kernel import facts
 from symbe.kernel.bilinear import COMBINATIONS
+from symbe.kernel.canonical import is_finite_sum
+from symbe.kernel.facts import Fact
 from symbe.kernel.matrices import MEASURES
-from symbe.kernel.meaning import is_finite_range
 from symbe.language.operators import MATRIX, REAL
 from symbe.language.sorts import Sorts
-from symbe.language.terms import ZERO, Term, subterms
+from symbe.language.terms import ZERO, Term
 from symbe.search.relevance import atoms
 
 COMPOUND = (*COMBINATIONS, "matmul", "transpose", "outer", "inverse", "Id")
@@ -49,10 +51,6 @@ def has_matrix(sorts: Sorts, term: Term) -> bool:
     return any(sorts.kind(array) is MATRIX for array in arrays(sorts, term))
 
 
-def is_finite_sum(term: Term) -> bool:
-    return term.op == "Sum" and is_finite_range(term)
-
-
 @lru_cache(maxsize=8192)
 def sums_of_measures(term: Term) -> tuple[Term, ...]:
     sums = filter(is_finite_sum, atoms(term))
@@ -72,6 +70,12 @@ def vanishing(formula: Term) -> Term | None:
     return next((left.args[0] for left, right in sides if left.op == "norm" and right is ZERO), None)
 
 
+def parts_of(fact: Fact | None) -> list[Fact]:
+    if fact is None or fact.formula.op != "and":
+        return [fact] if fact else []
+    return [inner for part in fact.formula.args for inner in parts_of(facts.part(fact, part))]
+
+
 def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
     """Each measure, with 1 where more of it seems to raise the term or help the formula, and -1 where less does."""
     op, args = term.op, term.args
@@ -86,7 +90,3 @@ def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
         yield from (pair for arg in args for pair in polarities(arg, sign))
     else:
         yield from ((measure, either) for measure in measures(term) for either in (1, -1))
-
-
-def mentions_measures(term: Term) -> bool:
-    return any(part.op in (*MEASURES, "dot") for part in subterms(term))

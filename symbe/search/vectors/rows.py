@@ -12,7 +12,7 @@ from symbe.kernel.facts import Fact
 from symbe.kernel.quotients import RING, Quotient
 from symbe.language.terms import ONE, Term
 from symbe.search.relevance import atoms
-from symbe.search.vectors.gram import basis_of, measured_vectors
+from symbe.search.vectors.gram import basis_of, is_linear_in_entries, measured_vectors
 from symbe.search.vectors.linear import UNIT, Span, Sparse, direction, plus, without_zeros
 from symbe.search.vectors.multipliers import Problem
 from symbe.search.vectors.reading import RELATIONS, measures
@@ -57,12 +57,7 @@ def two_sided(relation: Term) -> list[Term]:
 
 def is_quadratic(space: Space, relation: Term) -> bool:
     """Whether it is linear in inner products and squared lengths."""
-    return relation.op in RELATIONS and not any(
-        space.sorts.is_vector(measure.args[0])
-        for x in space.entries(gap(relation)).values()
-        if x.value is None
-        for measure in measures(space.field.term(x))
-    )
+    return relation.op in RELATIONS and is_linear_in_entries(space, gap(relation))
 
 
 @dataclass(frozen=True)
@@ -129,7 +124,7 @@ class Rows:
         rows = [_with_unknowns(row, unknowns) for row in rows]
         kept = self._useful(rows)
         self.premises = [premises[k - 1] for k in kept[1:]]
-        spanning = measured_vectors(space, [relations[k] for k in kept])
+        spanning = self._spanning([relations[k] for k in kept], [key for k in kept for key in rows[k]])
         self.basis, span = basis_of(space, spanning)
         self.is_small = len(self.basis) <= _MAX_BASIS
         rows = self._in_basis([rows[k] for k in kept]) if self.is_small else [{}]
@@ -143,6 +138,15 @@ class Rows:
             if opaque.isdisjoint(atoms(fact.formula))
             and not any(space.sorts.is_vector(m.args[0]) for m in measures(fact.formula))
         ]
+
+    def _spanning(self, relations: list[Term], keys: list[Term]) -> list[Term]:
+        """The vectors that can enter a square. One with a matrix can only if its own square is spoken of."""
+        space, spoken = self._space, set(keys)
+        words = measured_vectors(space, keys) if any(x.op == "matmul" for key in keys for x in key.args) else []
+        for word in words:
+            words += word.args[1:] if word.op == "matmul" else ()
+        found = dict.fromkeys([*measured_vectors(space, relations), *words])
+        return [x for x in found if space.longest(x) <= 1 or space.entries(inner(x, x)).keys() <= spoken]
 
     def samples(self) -> Samples:
         vectors = [*self.problem.rows, *self.problem.directions]

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from symbe.kernel import facts, oracles, vectors
-from symbe.kernel.bilinear import Word, coefficients, single, written
-from symbe.kernel.canonical import Canonical
+from symbe.kernel.bilinear import Form, Word, coefficients, single, written
+from symbe.kernel.canonical import Canonical, is_finite_sum, parted
 from symbe.kernel.facts import Fact, Refused
 from symbe.kernel.matrices import operator_norm
 from symbe.kernel.vectors import PROBE, combined
@@ -18,7 +18,7 @@ from symbe.search.attempts import attempt, first
 from symbe.search.isolating import solved_equations
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.vectors.linear import Field, Sparse
-from symbe.search.vectors.reading import arrays, is_finite_sum, measures, sums_of_measures, vanishing
+from symbe.search.vectors.reading import arrays, measures, sums_of_measures, vanishing
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -28,9 +28,10 @@ def is_scalar(formula: Term) -> bool:
     return not (measures(formula) or sums_of_measures(formula))
 
 
-def _weight(word: Word) -> tuple[int, int]:
-    """The heaviest word of an equation is rewritten."""
-    return len(word), sum(letter.op == "transpose" for letter in word)
+def _weight(word: Word, words: Sequence[Word]) -> tuple[int, ...]:
+    """The heaviest word of an equation is rewritten: a vector that it defines, or else the longest."""
+    is_defined = len(word) == 1 and sum(other[-1] is word[0] for other in words) == 1
+    return is_defined, len(word), sum(letter.op == "transpose" for letter in word)
 
 
 class Space:
@@ -41,7 +42,8 @@ class Space:
         self._rewrites: dict[Word, tuple[Term, Term]] = {}
         self._restart()
         formulas = [goal, *[fact.formula for fact in given]]
-        self.values = solved_equations([x for x in formulas[1:] if all(atom.op == "name" for atom in atoms(x))])
+        solved = solved_equations([x for x in formulas[1:] if all(atom.op == "name" for atom in atoms(x))])
+        self.values = {name: value for name, value in solved.items() if self.scalar(equal(name, value))}
         self._count_terms(formulas)
         self.field = Field(self._guess, self.values, formulas)
         zeros = [zero for formula in formulas[1:] if (zero := vanishing(formula)) is not None]
@@ -110,10 +112,15 @@ class Space:
     def coordinates(self, array: Term) -> Sparse:
         """By word. The words of a matrix end in the probe."""
         if array not in self._coordinates:
-            is_matrix = self.sorts.kind(array) is MATRIX
-            form = self.algebra.applied(array, single((PROBE,))) if is_matrix else self.algebra.form(array)
+            form = self._on_probe(array) if self.sorts.kind(array) is MATRIX else self.algebra.form(array)
             self._coordinates[array] = self.field.sparse(coefficients(form))
         return self._coordinates[array]
+
+    def _on_probe(self, matrix: Term) -> Form:
+        """An outer product leaves the probe in a factor, which then counts as a letter."""
+        parts = self.algebra.applied(matrix, single((PROBE,))).items()
+        split = ((word, *parted(factors, PROBE.leaf), size) for (word, factors), size in parts)
+        return {(word + moving, fixed): size for word, fixed, moving, size in split}
 
     def entries(self, term: Term) -> Sparse:
         """A real term, by the inner products of words that it is linear in. The rest is at the key 1."""
@@ -147,7 +154,8 @@ class Space:
     def _orient(self, zero: Term) -> None:
         coordinates, is_matrix = self.coordinates(zero), self.sorts.kind(zero) is MATRIX
         words = [word for word in coordinates if not is_matrix or (word[-1] is PROBE and word[:-1])]
-        heaviest = [word for word in words if _weight(word) == max(map(_weight, words))]
+        weights = {word: _weight(word, words) for word in words}
+        heaviest = [word for word in words if weights[word] == max(weights.values())]
         for word in sorted(heaviest, key=lambda word: coordinates[word].value is None):
             key, scalar = word[:-1] if is_matrix else word, self.field.term(coordinates[word] ** -1)
             if key not in self._rewrites and (

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, islice
 
 from symbe.kernel import axioms, vectors
+from symbe.kernel.canonical import is_finite_sum
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, Term, call, subterms
 from symbe.search.relevance import atoms
-from symbe.search.vectors.reading import arrays, is_finite_sum, measures
+from symbe.search.vectors.reading import arrays, measures
 from symbe.search.vectors.space import Space
 
 _MAX_SUMS, _MAX_TRIPLES = 5, 12
