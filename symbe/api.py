@@ -51,7 +51,7 @@ def prove(
 ) -> Outcome:
     """Decide one claim in this process. A claim that cannot be read raises `InputError`.
 
-    With `advice`, a refuted `<~` comes with its `shortfall` and `fixes`.
+    With `advice`, a refuted `<~` or Hölder step comes with its `shortfall` and `fixes`.
     """
     task = advised_verdicts if advice else verdicts
     *_, outcome = task(read_claim(claim, where, depends_on), _checked_timeout(timeout))

@@ -29,7 +29,10 @@ def _present(**fields: Any) -> Record:
 def outcome_record(outcome: Outcome) -> Record:
     evidence = {"constant": _text(outcome.constant_term), "witness": outcome.witness, "message": outcome.message}
     shortfall = outcome.shortfall and _present(text=outcome.shortfall.text, factor=_text(outcome.shortfall.factor_term))
-    fixes = [_present(where=_text(fix.where_term), depends_on=fix.depends_on) for fix in outcome.fixes]
+    fixes = [
+        _present(where=_text(fix.where_term), depends_on=fix.depends_on, claim=_text(fix.claim_term))
+        for fix in outcome.fixes
+    ]
     present = _present(**evidence, shortfall=shortfall, fixes=fixes)
     return {"verdict": outcome.verdict, "seconds": round(outcome.seconds, 6), **present}
 

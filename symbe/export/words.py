@@ -25,7 +25,7 @@ def advice_lines(outcome: Outcome) -> Iterator[str]:
         yield outcome.shortfall.text
     for fix in outcome.fixes:
         change = f"C may depend on {fix.depends_on}" if fix.depends_on else fix.where_term
-        yield f"true if {change}"
+        yield f"true if {change}" if fix.claim_term is None else f"true instead: {fix.claim_term}"
 
 
 def _bound(smaller: Term, constant: Term | None, larger: Term) -> Term:

@@ -2,6 +2,7 @@
 
 order, balance    the two tasks; `questions` reads what they are asked and `answers` holds what they find
 advice            on a `refutation` of `<~`: its `shortfall`, and the `fixes` that make it true
+holder            the same for a step with the wrong exponents in Hölder's inequality
 setting, rays     assumptions with the prover under them; paths to the edges of their domain
 simplest          the search among the `candidates` for a simpler form
 regimes           the ranges of the parameters in which one term dominates

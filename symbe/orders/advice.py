@@ -1,4 +1,4 @@
-"""Decide a claim that stands alone, and where a `<~` is refuted, say how far off it is and what makes it true."""
+"""Decide a claim that stands alone. Of a refuted `<~` or Hölder step, say how far off it is and what mends it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,10 +6,11 @@ from dataclasses import replace
 from time import monotonic
 
 from symbe.language.claims import Claim
-from symbe.search.outcome import Outcome, Verdict
+from symbe.orders.holder import holder_step
+from symbe.search.outcome import Outcome, Verdict, plain_values
 from symbe.search.workers import search_time, verdicts
 
-_ADVICE_TIME, _PROOF_TIME = 2.0, 0.5  # seconds at most for all the advice on a claim, and for one proof in it
+_ADVICE_TIME, _PROOF_TIME = 2.0, 0.5  # seconds at most for all the advice on a claim, and for one guess in it
 
 
 def advised_verdicts(claim: Claim, timeout: float) -> Iterator[Outcome]:
@@ -17,18 +18,26 @@ def advised_verdicts(claim: Claim, timeout: float) -> Iterator[Outcome]:
     start = monotonic()
     (outcome,) = verdicts(claim, timeout)
     yield outcome
-    if outcome.verdict is Verdict.REFUTED and claim.is_order and outcome.witness is not None:
+    if outcome.verdict is Verdict.REFUTED and (claim.is_order or claim.sorts.random):
+        deadline = min(start + search_time(timeout), monotonic() + _ADVICE_TIME)
         with suppress(Exception):  # as untrusted as any search, and out of time in the ordinary course
-            from symbe.orders.fixes import fixes
-            from symbe.orders.refutation import Refutation
-            from symbe.orders.setting import Setting
-            from symbe.orders.shortfall import shortfall
-
-            deadline = min(start + search_time(timeout), monotonic() + _ADVICE_TIME)
-            refutation = Refutation(Setting(claim, deadline, _PROOF_TIME), outcome.witness)
-            outcome = replace(outcome, shortfall=shortfall(refutation), seconds=monotonic() - start)
-            yield outcome
-            for fix in fixes(refutation):
-                outcome = replace(outcome, fixes=(*outcome.fixes, fix), seconds=monotonic() - start)
-                yield outcome
+            for advised in _advised(claim, outcome, deadline):
+                outcome = advised
+                yield replace(outcome, seconds=monotonic() - start)
         yield replace(outcome, seconds=monotonic() - start)
+
+
+def _advised(claim: Claim, outcome: Outcome, deadline: float) -> Iterator[Outcome]:
+    """With one more piece of advice each time."""
+    values = plain_values(outcome.witness or {})
+    if not ((step := holder_step(claim, values)) or claim.is_order):
+        return
+    from symbe.orders.fixes import fixes
+    from symbe.orders.refutation import Refutation
+    from symbe.orders.setting import Setting
+    from symbe.orders.shortfall import shortfall
+
+    refutation = Refutation(Setting(claim, deadline, _ADVICE_TIME if step else _PROOF_TIME), outcome.witness or {})
+    yield (outcome := replace(outcome, shortfall=step.shortfall if step else shortfall(refutation)))
+    for fix in step.fixes(refutation.setting) if step else fixes(refutation):
+        yield (outcome := replace(outcome, fixes=(*outcome.fixes, fix)))

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from symbe.kernel.meaning import unfolded
-from symbe.language.parser import parse
 from symbe.language.terms import Term
 from symbe.orders.questions import rates
 from symbe.orders.rays import Ray
 from symbe.orders.setting import Setting
+from symbe.search.outcome import plain_values
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,7 @@ class Refutation:
 
     @cached_property
     def values(self) -> dict[str, Term]:
-        """Of the plain variables."""
-        texts = self.witness["path" if "path" in self.witness else "point"]
-        return {name: parse(text).term for name, text in texts.items()}
+        return plain_values(self.witness)
 
     @cached_property
     def ray(self) -> Ray:

@@ -1,6 +1,6 @@
 """How hard to try. Each query is limited by work, so verdicts do not depend on load; the clock is the backstop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
@@ -26,16 +26,30 @@ class Budget:
     levels: int = 4  # of sums inside one another, within which moments may still be reasoned about
     open: frozenset[Term] = frozenset()  # the goals that wait on the present one, in any scope
     session: Session = field(default_factory=Session)
+    _errand: tuple[float, Callable[[], None]] | None = None
 
     @staticmethod
     def of(seconds: float) -> "Budget":
         return Budget(monotonic() + seconds)
 
     def remaining(self) -> float:
+        if self._errand and monotonic() > self._errand[0]:
+            (_, errand), self._errand = self._errand, None
+            with self.plainly(), self.quickly():
+                errand()
         seconds = self.deadline - monotonic()
         if seconds <= 0:
             raise OutOfTime
         return seconds
+
+    @contextmanager
+    def pausing(self, after: float, errand: Callable[[], None]) -> Iterator[None]:
+        """Work that lasts longer than so many seconds pauses once, for an errand."""
+        self._errand = monotonic() + after, errand
+        try:
+            yield
+        finally:
+            self._errand = None
 
     @contextmanager
     def analysing(self) -> Iterator[None]:

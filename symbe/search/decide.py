@@ -32,6 +32,7 @@ from symbe.search.spaces.finding import Finder, has_tables
 from symbe.search.sums.goals import bigs_in
 
 DEFAULT_TIMEOUT = 5.0
+_PATIENCE = 0.5  # seconds
 _TRIES = 4  # points from each source
 
 
@@ -93,7 +94,7 @@ class Search:
     def _point(self, finding: Finding, solve: bool) -> Certificate | None:
         if not self._finder:
             return self._plain_point(finding, solve)
-        found = self._finder.point(finding, solve) or (self._finder.path(solve) if finding is Finding.REFUTED else None)
+        found = self._finder.find(finding, solve)
         return found or (self._plain_point(finding, solve) if solve else None)
 
     def _plain_point(self, finding: Finding, solve: bool) -> Certificate | None:
@@ -233,6 +234,29 @@ def _any_verdict(search: Search, *attempts: Callable[[], Certificate | None]) ->
         yield attempt()
 
 
+class _Refuted(Exception):
+    def __init__(self, certificate: Certificate) -> None:
+        self.certificate = certificate
+
+
+def _with_tables(search: Search) -> list[Callable[[], Certificate | None]]:
+    """Most witnesses are found early or never. So proofs come first, but a slow one pauses for the quick shapes."""
+
+    def refute() -> None:
+        if certificate := search.refutation():
+            raise _Refuted(certificate)
+
+    def proof() -> Certificate | None:
+        try:
+            with search.budget.pausing(_PATIENCE, refute):
+                return search.proof()
+        except _Refuted as found:
+            return found.certificate
+
+    later = [search.by_sequences, search.analytic_proof, search.proof_by_induction]
+    return [search.proof, *later, search.refutation] if search.budget.thorough else [proof, search.refutation, *later]
+
+
 def in_doubt(search: Search) -> Iterator[Certificate | None]:
     """For a step that its named premises did not prove. Consistency is checked once for its whole result."""
     yield from _any_verdict(search, search.refutation, search.proof, search.by_sequences, search.analytic_proof)
@@ -240,13 +264,15 @@ def in_doubt(search: Search) -> Iterator[Certificate | None]:
 
 def standing_alone(search: Search) -> Iterator[Certificate | None]:
     """No verdict is given on assumptions that may contradict each other."""
-    if search.has_model or search.model():
+    if not (search.has_model or search.model()):
+        yield search.contradiction()
+    elif has_tables(search.claim):
+        yield from _any_verdict(search, *_with_tables(search))
+    else:
         later = [search.refutation, search.by_sequences, search.analytic_proof]
         has_sums = bigs_in(search.statement) and not search.claim.sorts.sequences
         attempts = [search.refutation, search.analytic_proof, search.proof] if has_sums else [search.proof, *later]
         yield from _any_verdict(search, *attempts, search.proof_by_induction)
-    else:
-        yield search.contradiction()
 
 
 def proof_only(search: Search) -> Iterator[Certificate | None]:

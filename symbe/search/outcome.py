@@ -11,10 +11,11 @@ from symbe.kernel.instances import Instantiated
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, Recurrence, Witness
 from symbe.language.claims import Claim
+from symbe.language.parser import parse
 from symbe.language.terms import ZERO, Term, call, equal, number, product, substitute, total, variable
 from symbe.language.text import to_text
 from symbe.search.objects.showing import shown
-from symbe.search.rearranging import tidy
+from symbe.search.spaces.equations import computed
 from symbe.search.tables import described_tables, tables_in_words
 
 
@@ -43,7 +44,7 @@ def as_sympy(term: Term | None) -> Any:
 
 @dataclass(frozen=True)
 class Shortfall:
-    """How far off a refuted `A <~ B` is: `A <~ factor*B` is proved, or no factor helps, as `B <= 0` at the witness."""
+    """How far off a refuted claim is. If there is a `factor`, `A <~ factor*B` is proved."""
 
     text: str
     factor_term: Term | None = None
@@ -55,10 +56,15 @@ class Shortfall:
 
 @dataclass(frozen=True)
 class Fix:
-    """One more assumption, or one more variable for `C`, with which a refuted `<~` is proved."""
+    """One more assumption or variable for `C` with which a refuted claim is proved, or a proved claim in its place."""
 
     where_term: Term | None = None
     depends_on: str | None = None
+    claim_term: Term | None = None
+
+    @property
+    def claim(self) -> Any:
+        return as_sympy(self.claim_term)
 
     @property
     def where(self) -> Any:
@@ -142,7 +148,7 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
     shape, sorts = witness.shape, claim.sorts
 
     def text(term: Term) -> str:
-        value = tidy(substitute(term, witness.values)) if term.args else substitute(term, witness.values)
+        value = computed(substitute(term, witness.values)) if term.args else substitute(term, witness.values)
         return to_text(value if value.rational is None else number(value.rational))
 
     scalars = {name: text(variable(name)) for name in sorted(claim.names - sorts.structured)}
@@ -152,6 +158,10 @@ def described(claim: Claim, witness: Witness) -> dict[str, Any]:
         result |= described_tables(shape, text)
         result["values"] |= {f"{name}(k)": to_text(_in_one_formula(x)) for name, x in witness.sequences.items()}
     return result
+
+
+def plain_values(witness: dict[str, Any]) -> dict[str, Term]:
+    return {name: parse(text).term for name, text in witness["path" if "path" in witness else "point"].items()}
 
 
 def witness_text(witness: dict[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """Refute `A <~ B` by a path: move a point that meets the premises, so that `A/B` grows without bound."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import chain, islice
@@ -15,6 +15,7 @@ from symbe.language import terms
 from symbe.language.sorts import Sorts
 from symbe.language.terms import INFINITY, TRUE, Term, conjuncts, names_in, number, substitute, variable
 from symbe.search.attempts import first
+from symbe.search.budget import Budget
 from symbe.search.escapes import Escapes, Path
 from symbe.search.models import Point, Space, read_model
 from symbe.search.sums.guesses import guessed, has_big
@@ -37,9 +38,14 @@ def find_path(space: Space) -> Certificate | None:
         bases = [base for base in bases if all(value.denominator <= 10 for value in base.values())][:6]
     others = frozenset(space.free) - (smaller + larger).names  # it is simplest if these can stay as they are
     holds = dict.fromkeys([fixed | exponents | others, fixed | exponents])
-    monomial = (_monomial_paths(space, base, smaller, larger, held) for held in holds for base in bases)
+    slopes = (
+        (base, escaping_degrees(space.premises, smaller, larger, base, held, space.budget))
+        for held in holds
+        for base in bases
+    )
+    monomial = ([monomial_path(base, degrees)] if degrees else [] for base, degrees in slopes)
     escapes = Escapes(space, smaller, larger, [space.reduced(side) for side in sides])
-    batches = chain([] if space.budget.thorough else map(list, monomial), escapes.menus(bases, fixed))
+    batches = chain([] if space.budget.thorough else monomial, escapes.menus(bases, fixed))
     diverging = _diverging(space, sides, bases)
     growing = (found for batch in batches for found in islice(escapes.growing(batch), 2))
     return first(
@@ -66,10 +72,12 @@ def _bases(space: Space, smaller: Term, held: frozenset[str]) -> list[Point]:
     return list(bases.values())[:16] or list(islice(chain(space.solved(smaller > 0), space.sampled(TRUE)), 2))
 
 
-def _monomial_paths(space: Space, base: Point, smaller: Term, larger: Term, held: frozenset[str]) -> Iterator[Path]:
-    """Scale each variable by a power of `t`. The degrees solve a linear problem, in which a sum is its largest term."""
+def escaping_degrees(
+    premises: Term, smaller: Term, larger: Term, base: Point, held: Collection[str], budget: Budget
+) -> dict[str, int]:
+    """A power of `t` to scale each variable by. They solve a linear problem, where a sum is its largest term."""
     start = {name: number(value) for name, value in base.items()}
-    unknowns = {name: f"k{position}" for position, name in enumerate(space.free) if name not in held and base[name]}
+    unknowns = {name: f"k{position}" for position, name in enumerate(base) if name not in held and base[name]}
     at_base, lines = box_of((), Sorts()), [f"(declare-const {k} Int)" for k in unknowns.values()]
     degrees: dict[Term, str] = {}
 
@@ -103,23 +111,31 @@ def _monomial_paths(space: Space, base: Point, smaller: Term, larger: Term, held
         return at_base.range(substitute(term, start)).value == 0 and term.op != "add"
 
     constraints = [f"(> {degree(smaller)} {degree(larger)})"]
-    for premise in conjuncts(space.premises):
+    for premise in conjuncts(premises):
         if premise.op == "integer":
             constraints.append(f"(>= {degree(premise.args[0])} 0.0)")
         elif premise.op in ("<=", "<", "==") and at_base.range(substitute(premise.args[0], start)).positive:
             constraints.append(f"({'=' if premise.op == '==' else '<='} {' '.join(map(degree, premise.args))})")
     script = "\n".join([*lines, *[f"(assert {constraint})" for constraint in constraints]])
-    if not unknowns or solve(script, space.budget.effort("smt")) is True:
-        return
+    if not unknowns or solve(script, budget.effort("smt")) is True:
+        return {}
     sizes = " ".join(f"(abs {k})" for k in unknowns.values())
     for limit in _MAX_DEGREES:
-        solver = solve(f"{script}\n(assert (<= (+ 0 {sizes}) {limit}))", space.budget.effort("smt"))
+        solver = solve(f"{script}\n(assert (<= (+ 0 {sizes}) {limit}))", budget.effort("smt"))
         if solver is not None and solver is not True:
             model = read_model(solver)
-            yield start | {name: _scaled(start[name], int(model.get(k, 0))) for name, k in unknowns.items()}
-            return
+            return {name: int(model.get(k, 0)) for name, k in unknowns.items()}
+    return {}
 
 
-def _scaled(value: Term, degree: int) -> Term:
+def monomial_path(base: Point, degrees: Mapping[str, int]) -> Path:
+    return {name: _scaled(value, degrees.get(name, 0)) for name, value in base.items()}
+
+
+def _scaled(value: Fraction, degree: int) -> Term:
     power = PATH if abs(degree) == 1 else PATH ** abs(degree)
-    return value if not degree else terms.product([value, power]) if degree > 0 else value / power
+    if not (degree and value):
+        return number(value)
+    if degree > 0:
+        return terms.product([number(value), power])
+    return number(value.numerator) / terms.product([number(value.denominator), power])

@@ -62,7 +62,43 @@ def test_no_fix_makes_the_claim_trivial(claim, where):
     assert outcome.fixes == ()
 
 
-def test_advice_can_be_turned_off_and_is_for_orders_alone():
+@pytest.mark.parametrize(
+    ("claim", "where", "added", "fix"),
+    [
+        (
+            "E(Abs(X*Y*Z)) <= Lp(X, 2)*Lp(Y, 3)*Lp(Z, 4)",
+            [],
+            "1/2 + 1/3 + 1/4 = 13/12",
+            "E(Abs(X*Y*Z)) <= Lp(X, 2)*Lp(Y, 4)*Lp(Z, 4)",
+        ),
+        ("Lp(X, 2)*P(Y > 0) >= E(X*Ind(Y > 0))", [], "1/2 + 1 = 3/2", "Lp(X, 2)*P(Y > 0)^(1/2) >= E(X*Ind(Y > 0))"),
+        (
+            "E(X*Y) <= Lp(X, p)*Lp(Y, 2)",
+            ["1 < p <= 3/2"],
+            "1/p + 1/2 = 7/6 at this witness",
+            "E(X*Y) <= Lp(X, 2)*Lp(Y, 2)",
+        ),
+        ("E(X^2*Abs(Y)) <~ 1", ["E(Abs(X)^3) <= 1", "Lp(Y, 2) <= 1"], "2/3 + 1/2 = 7/6", "E(Abs(X)^4) <= 1"),
+    ],
+)
+def test_a_wrong_holder_step(claim, where, added, fix):
+    outcome = symbe.prove(claim, ["random(X, Y, Z)", *where], timeout=60)
+    assert f"add up to {added}," in outcome.shortfall.text
+    first = outcome.fixes[0]
+    assert str(first.where_term if first.claim_term is None else first.claim_term) == fix
+
+
+def test_exponents_are_proposed_only_if_the_claim_is_then_proved():
+    outcome = symbe.prove("E(Abs(X*Y)) <= Lp(X, 2)*Lp(Y, 3/2)/2", "random(X, Y)", timeout=10)
+    assert "7/6" in outcome.shortfall.text
+    assert outcome.fixes == ()
+
+
+def test_exponents_that_add_up_are_not_blamed():
+    assert symbe.prove("E(Abs(X*Y)) <= Lp(X, 2)*Lp(Y, 2)/2", "random(X, Y)").shortfall is None
+
+
+def test_advice_can_be_turned_off_and_is_not_for_exact_scalar_claims():
     entry = {"claim": "n^2 <~ n", "where": "n >= 1"}
     outcomes = [symbe.prove(**entry, advice=False), *symbe.prove_all([entry], advice=False), symbe.prove("x <= 1")]
     assert [(outcome.verdict, outcome.shortfall, outcome.fixes) for outcome in outcomes] == [("refuted", None, ())] * 3

@@ -13,7 +13,7 @@ from symbe.search.spaces.systems import System
 CHAINS, CHILDREN = 48, 12
 _DRAWS = 1_200
 _LARGEST = 1e6
-_UNMET = 1_000  # is taken off the score of a point that does not meet the premises
+UNMET = 1_000  # is taken off the score of a point that does not meet the premises
 
 Score = Callable[[Array], Array]  # of points, which are columns: positive at those that are wanted
 
@@ -38,8 +38,8 @@ def improved(points: Array, scores: Array, score: Score, mutated: Callable[[Arra
 
 
 def scored(premises: Array, wanted: Array, count: int) -> Array:
-    scores = np.where(premises > 0, wanted, premises - _UNMET)
-    return np.broadcast_to(np.nan_to_num(scores, nan=-2 * _UNMET), count)
+    scores = np.where(premises > 0, wanted, premises - UNMET)
+    return np.broadcast_to(np.nan_to_num(scores, nan=-2 * UNMET), count)
 
 
 class Climb:
@@ -66,7 +66,7 @@ class Climb:
             scores = self._score(points)
             best = np.argsort(-scores, kind="stable")[: CHAINS // 2]
             others = self._rng.permutation(_DRAWS)  # the best are often cases of equality, which lead nowhere
-            others = others[np.argsort(scores[others] < -_UNMET, kind="stable")][: CHAINS // 2]
+            others = others[np.argsort(scores[others] < -UNMET, kind="stable")][: CHAINS // 2]
             self._chains = points[:, [*best, *others]], scores[[*best, *others]]
             hits = np.flatnonzero(scores > 0)
             yield from map(self._simplest, points[:, hits[:: len(hits) // 2 + 1]].T)

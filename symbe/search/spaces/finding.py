@@ -38,11 +38,16 @@ class Finder:
         self._built: list[System] = []
         self._searches: dict[tuple[System, Finding | None], tuple[Attempts, list[None]] | None] = {}
 
-    def point(self, finding: Finding, persistent: bool) -> Certificate | None:
-        return self._staged(finding, persistent)
-
-    def path(self, persistent: bool) -> Certificate | None:
-        return self._staged(None, persistent) if self._claim.is_order else None
+    def find(self, finding: Finding, persistent: bool) -> Certificate | None:
+        """Each stage looks for points, and then for paths, for which no finding stands."""
+        stages = _QUICK + _THOROUGH * self._budget.thorough if persistent else _QUICK[:1]
+        has_paths = finding is Finding.REFUTED and self._claim.is_order
+        return first(
+            self._resumed(system, wanted, rounds)
+            for shapes, rounds in stages
+            for wanted in [finding, None][: 1 + has_paths]
+            for system in islice(self._systems(), shapes)
+        )
 
     def evidence(self) -> str:
         count = sum(bool(search) for (_, finding), search in self._searches.items() if finding is Finding.REFUTED)
@@ -59,15 +64,6 @@ class Finder:
             except Refused:
                 continue
             yield self._built[-1]
-
-    def _staged(self, finding: Finding | None, persistent: bool) -> Certificate | None:
-        """No finding stands for a path."""
-        stages = _QUICK + _THOROUGH * self._budget.thorough if persistent else _QUICK[:1]
-        return first(
-            self._resumed(system, finding, rounds)
-            for shapes, rounds in stages
-            for system in islice(self._systems(), shapes)
-        )
 
     def _resumed(self, system: System, finding: Finding | None, rounds: int) -> Certificate | None:
         if (system, finding) not in self._searches:
@@ -90,5 +86,9 @@ def _points(system: System, finding: Finding) -> Attempts:
 
 
 def _paths(system: System) -> Attempts:
-    ascent = Ascent(system)
-    return lambda rounds: (system.certify(path, Finding.REFUTED, _START, rate) for path, rate in ascent.paths(rounds))
+    ascents = [Ascent(system, exponential=False)]
+    with suppress(Refused):
+        ascents.append(Ascent(system, exponential=True))
+    return lambda rounds: (
+        system.certify(path, Finding.REFUTED, _START, rate) for ascent in ascents for path, rate in ascent.paths(rounds)
+    )

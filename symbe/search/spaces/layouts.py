@@ -30,6 +30,8 @@ def plans(roles: Roles) -> Iterator[Plan]:
         if (outcomes > 1 and not roles.random) or dimension > (2 if sorts.matrices else 3 if has_arrays else 1):
             continue
         sized = replace(base, outcomes=outcomes, dimension=dimension)
+        if (outcomes, dimension) == (2, 1) and any(x.op == "every" and x.names & sorts.random for x in roles.assumed):
+            yield Plan(_Family(roles, sized, range(1, 2)).alike() if sorts.sequences else sized, is_fair=True)
         yield from map(Plan, _families(roles, sized) if roles.names & sorts.sequences else _singles(roles, sized))
         if (outcomes, dimension) == (2, 1) and any(part.op in ("independent", "same_law") for part in roles.parts):
             shared = dict.fromkeys(roles.random, ((Coin(0), Coin(1)),))
@@ -59,6 +61,8 @@ def _families(roles: Roles, shape: Shape) -> Iterator[Shape]:
     """First with each sequence constant, and then with differing terms, as far as the small indices go."""
     if shape.outcomes <= 2:
         yield from _singles(roles, shape)
+    if shape.outcomes == 1 and roles.sorts.sequences.intersection(roles.random):
+        return  # a shape with coins covers these
     long = list(_long(roles, shape))
     yield from long * (roles.statement.op == "<~")
     spans: set[range] = set()

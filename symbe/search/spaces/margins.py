@@ -1,27 +1,37 @@
 """By how much a flat formula holds, in floats, at many points at once."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
-from symbe.language.terms import Term
+from symbe.language.terms import Term, both, implies
 from symbe.numeric.evaluation import FLOATS, Array, Evaluator
 
-_RELATIVE = 1e-9
+_RELATIVE, _ROUNDING, _TINY = 1e-9, 1e-13, 1e-300
 _HALVINGS = 40
 _MAX_AXES = 2  # beyond which a quantifier is left to the kernel
-# Where a quantifier is tried. One inside another takes every fourth.
-_REALS = np.array([0, 0.1, 0.25, 0.5, 1, 1.5, 3, 10, -1, -0.1, -0.5, -2, 2, 0.99, 1.99, -10, -3, 0.01, 5, 100])
+# Where a quantifier is tried. One on a new axis inside another takes every fourth.
+_REALS = np.array([0, 0.1, 0.25, 0.5, 1, 1.5, 3, 10, -1, -0.1, -0.5, -2, 2, 0.99, 1.99, -10, -3, 0.001, -0.001, 100])
 _INTEGERS = np.array([1, 0, -1, 4, 2, 5, 6, 7, 3, 10, 30, -2], float)
 
 
-class Margins(Evaluator):
-    """Two values count as equal within `noise`, or within rounding of their summands. Use under `np.errstate`."""
+@cache
+def _tuples(position: int) -> Array:
+    """For quantifiers in a row, which share an axis: values apart, and near those one and two places back."""
+    rng = np.random.default_rng(position)
+    parts = [rng.permutation(_REALS) for _ in range(3)]
+    for back in range(1, min(position, 2) + 1):
+        parts[back] = np.split(_tuples(position - back), 3)[back] * rng.choice([0.98, 1.02], len(_REALS))
+    return np.concatenate(parts)
 
-    def __init__(self, variables: Mapping[str, Array], noise: float = 1e-10, axes: int = 1) -> None:
+
+class Margins(Evaluator):
+    """A sum that cancels to within rounding is 0, and values that nearly agree are equal. Use under `np.errstate`."""
+
+    def __init__(self, variables: Mapping[str, Array], axes: int = 1) -> None:
         super().__init__(FLOATS, variables)
-        self._noise, self._axes = noise, axes
+        self._axes = axes
         self._margins: dict[Term, Array] = {}
 
     def value(self, term: Term) -> Array:
@@ -31,6 +41,9 @@ class Margins(Evaluator):
         return found
 
     def _computed(self, term: Term) -> Array:
+        if term.op == "add":
+            value = sum(map(self.value, term.args))
+            return np.where(abs(value) < _ROUNDING * self._size(term), 0.0, value)
         if term.op == "Ind":
             return np.heaviside(self.margin(term.args[0]), 0)
         if term.op == "Orlicz":
@@ -45,7 +58,20 @@ class Margins(Evaluator):
     def _over(self, binder: Term, values: Array) -> "Margins":
         """The bound name runs along a new first axis."""
         column = (values[::4] if self._axes > 1 else values).reshape(-1, *[1] * self._axes)
-        return Margins({**self._variables, binder.leaf: column}, self._noise, self._axes + 1)
+        return Margins({**self._variables, binder.leaf: column}, self._axes + 1)
+
+    def _throughout(self, quantifier: Term) -> Array:
+        """The least margin, but for those that overflow."""
+        names, (condition, body) = [quantifier.leaf], quantifier.args[0].args
+        while quantifier.op == body.op == "every" and body.leaf not in names:
+            names.append(body.leaf)
+            condition, body = both(condition, body.args[0].args[0]), body.args[0].args[1]
+        if names[1:]:
+            columns = {name: _tuples(k).reshape(-1, *[1] * self._axes) for k, name in enumerate(names)}
+            inside = Margins({**self._variables, **columns}, self._axes + 1)
+        else:
+            inside = self._over(quantifier, _REALS if quantifier.op == "every" else _INTEGERS)
+        return self._along(np.fmin.reduce, inside.margin(implies(condition, body)))
 
     def _along(self, extreme: Callable[..., Array], values: Array) -> Array:
         return extreme(values, axis=0) if np.ndim(values) > self._axes else values
@@ -81,16 +107,14 @@ class Margins(Evaluator):
         if op == "or":
             return reduce(np.fmax, map(self.margin, args)) if args else -1.0
         if op == "implies":
-            return np.fmax(-self.margin(args[0]), self.margin(args[1]))
+            escape, body = -self.margin(args[0]), self.margin(args[1])
+            return np.where(escape > 0, np.fmax(escape, body), np.maximum(escape, body))
         if op in ("every", "forall"):
-            if self._axes > _MAX_AXES:
-                return 1.0
-            inside = self._over(formula, _REALS if op == "every" else _INTEGERS)
-            return self._along(np.min, inside.margin(args[0]))
+            return self._throughout(formula) if self._axes <= _MAX_AXES else 1.0
         if op not in ("<=", "<", "==", "!="):
             return np.where(self.holds(formula), 1.0, np.where(self.fails(formula), -1.0, np.nan))
         gap, size = self.value(args[1]) - self.value(args[0]), self._size(args[0]) + self._size(args[1])
-        slack = _RELATIVE * size + self._noise
+        slack = _RELATIVE * size + _TINY
         if op in ("==", "!="):
             return (slack - abs(gap) if op == "==" else abs(gap) - slack) / (size + slack)
         return (gap + slack if op == "<=" else gap - slack) / (size + slack)
