@@ -117,6 +117,11 @@ def definite(context: Context, matrix: Term) -> Fact:
     return axiom(context, call("implies", call("lambda_min", matrix) > 0, invertible(matrix)), "positive definiteness")
 
 
+def injective(context: Context, matrix: Term, array: Term) -> Fact:
+    condition = both(invertible(matrix), vanishes(matmul(matrix, array)))
+    return axiom(context, call("implies", condition, vanishes(array)), "the inverse")
+
+
 def uniqueness(context: Context, matrix: Term, candidate: Term) -> Fact:
     """A right inverse is the inverse."""
     consequence = both(invertible(matrix), vanishes(call("inverse", matrix) - candidate))

@@ -51,7 +51,8 @@ def _attempts(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Iter
 
     if bigs_in(smaller <= larger) or not claim.sorts.structured:
         return plainly(prover, smaller, larger)
-    return moment_orders.attempts(prover, smaller, larger, plainly)
+    through_terms = vectors.orders(prover, smaller, larger, lambda plainer: _attempts(claim, prover, plainer, larger))
+    return chain(moment_orders.attempts(prover, smaller, larger, plainly), through_terms)
 
 
 def order_of(claim: Claim, prover: Prover, subject: Term) -> Order:

@@ -8,8 +8,10 @@ gram         linear relations among inner products, for z3
 squares      certificates for quadratic `rows`; `multipliers` guesses them from `samples`, by `semidefinite` programmes
 operators    matrices, by what they do to vectors; `inverses` adds their equations
 sums         finite sums
+enlarging    plainer bounds, for the methods that know only numbers
 """
 
+from symbe.search.vectors.enlarging import orders
 from symbe.search.vectors.goals import bearing_on, expanded, expansion, laws, prove
 
-__all__ = ["bearing_on", "expanded", "expansion", "laws", "prove"]
+__all__ = ["bearing_on", "expanded", "expansion", "laws", "orders", "prove"]

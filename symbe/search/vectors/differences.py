@@ -15,11 +15,11 @@ from symbe.language import terms
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import ONE, Term, both, call, subterms, total
 from symbe.search.vectors.gram import is_linear_in_entries
-from symbe.search.vectors.linear import Span, circuits
-from symbe.search.vectors.reading import measures, measures_in
+from symbe.search.vectors.linear import Span, circuits, novelty
+from symbe.search.vectors.reading import leaves, measures, measures_in
 from symbe.search.vectors.space import Space
 
-_MAX_VECTORS, _MAX_MATRICES, _MAX_PRODUCTS, _MAX_PARTS, _MAX_BOUNDS = 6, 3, 30, 3, 6
+_MAX_VECTORS, _MAX_MATRICES, _MAX_PARTS, _MAX_BOUNDS = 6, 3, 3, 6
 
 
 def bounds(space: Space, formulas: list[Term]) -> Iterator[Fact]:
@@ -29,8 +29,9 @@ def bounds(space: Space, formulas: list[Term]) -> Iterator[Fact]:
     normed = [measure.args[0] for measure in measures_in(formulas) if measure.op == "norm"]
     for difference in sums:
         if is_linear_in_entries(space, difference) and ONE not in (wanted := space.entries(difference)):
-            fitting = {dot: laws for dot, laws in _products(space, normed) if space.entries(dot).keys() & wanted}
-            dots = sorted(fitting, key=lambda dot: len(space.entries(dot).keys() - wanted))[:_MAX_PRODUCTS]
+            own = set(leaves(space.sorts, difference))
+            fitting = dict(_products(space, [x for x in normed if own.issuperset(leaves(space.sorts, x))]))
+            dots = sorted(fitting, key=lambda dot: novelty(space.entries(dot), wanted))
             rows = {term: space.entries(term) for term in (difference, *dots)}
             for parts in islice(circuits(rows, _MAX_PARTS + 1, through=difference), _MAX_BOUNDS):
                 if fact := _bound(space, difference, {dot: fitting[dot] for dot in parts if dot is not difference}):

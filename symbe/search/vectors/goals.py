@@ -14,16 +14,16 @@ from symbe.kernel.bilinear import Algebra
 from symbe.kernel.canonical import is_finite_sum
 from symbe.kernel.facts import Fact, Refused
 from symbe.language.sorts import Sorts
-from symbe.language.terms import Term, replaced, subterms
+from symbe.language.terms import Term, subterms
 from symbe.search.attempts import attempt, first
+from symbe.search.moments import pointwise
 from symbe.search.relevance import atoms, connected, has_transcendental, related
-from symbe.search.vectors import differences, gram, squares, sums, triangles
+from symbe.search.vectors import differences, enlarging, gram, squares, sums, triangles
 from symbe.search.vectors.chains import chains
-from symbe.search.vectors.inverses import by_definiteness, learn_inverses
+from symbe.search.vectors.inverses import by_definiteness, by_multiplying, learn_inverses
 from symbe.search.vectors.operators import Operators, opaque_dots
 from symbe.search.vectors.reading import (
     RELATIONS,
-    arrays,
     has_geometry,
     has_matrix,
     leaves,
@@ -33,6 +33,7 @@ from symbe.search.vectors.reading import (
     vanishing,
 )
 from symbe.search.vectors.rows import gap, is_quadratic
+from symbe.search.vectors.samples import seems_false
 from symbe.search.vectors.space import Space, is_scalar
 
 if TYPE_CHECKING:
@@ -118,7 +119,6 @@ class Geometry:
         self._prover, self._goal, self._sorts = prover, goal, prover.context.sorts
         self._space = Space(prover, goal, list(filter(None, map(prover.recalled, premises))))
         self._has_matrix = any(has_matrix(self._sorts, formula) for formula in (goal, *premises))
-        self._asked: set[tuple[Term, ...]] = set()
         if self._has_matrix:
             learn_inverses(self._space, [goal, *premises])
         self._operators = Operators(self._space, goal)
@@ -127,15 +127,15 @@ class Geometry:
         return [self._goal, *[fact.formula for fact in given]]
 
     def attempts(self) -> Iterator[Fact | None]:
-        space, given = self._space, self._space.given
+        space, goal = self._space, self._goal
         yield self._by_cancelling()
-        if any(map(is_finite_sum, (*atoms(self._goal), *arrays(self._sorts, self._goal)))):
+        if any(map(is_finite_sum, atoms(goal))) or enlarging.has_sum(self._prover, goal):
             yield from self._with_sums()
         elif self._has_matrix:
             yield from self._with_matrices()
-        else:
-            yield from self._with_vectors(given)
-        yield self._by_rewriting(sums.triangles(space, self._goal))
+        elif not seems_false(space, goal):
+            yield from self._with_vectors(space.given)
+        yield self._by_enlarging() if goal.op in ("<=", "<") else None
 
     def for_orders(self) -> list[Fact]:
         space = self._space
@@ -160,15 +160,15 @@ class Geometry:
         laws = triangles.laws(self._space, self._formulas(given))
         sides = [part for law in laws for part in parts_of(law)]
         if len(sides) <= _FEW:
-            yield self._by_arithmetic([*given, *sides], ["nlsat", "smt"]) or self._by_orders([*given, *sides])
+            yield self._by_arithmetic([*given, *sides]) or self._by_orders([*given, *sides])
         if self._has_matrix or len(sides) > _FEW:
             for chain, spectral in self._chains(given, laws):
                 extremes = self._operators.extremes(spectral)
-                yield self._by_arithmetic([*given, *chain, *extremes], ["nlsat"], opaque_dots(extremes))
+                yield self._by_arithmetic([*given, *chain, *extremes], opaque_dots(extremes))
         for bound in differences.bounds(self._space, self._formulas(given)):
-            yield self._by_arithmetic([*given, bound], ["nlsat"], opaque_dots([bound]), prune=False)
+            yield self._by_arithmetic([*given, bound], opaque_dots([bound]), prune=False)
         if len(sides) > _FEW:
-            yield self._by_arithmetic([*given, *sides], ["smt"]) or self._by_orders([*given, *sides])
+            yield self._by_arithmetic([*given, *sides]) or self._by_orders([*given, *sides])
 
     def _by_cancelling(self) -> Fact | None:
         space, goal, zero = self._space, self._goal, vanishing(self._goal)
@@ -187,38 +187,30 @@ class Geometry:
         yield from self._by_minors(given)
 
     def _by_forms(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
-        linear = gram.relations(self._space, self._formulas(given))
-        yield self._by_arithmetic([*given, *linear], ["smt"]) if is_quadratic(self._space, self._goal) else None
+        yield self._by_relations(given)
         yield squares.prove(self._space, self._goal, given) if self._goal.op in RELATIONS else None
-        yield self._by_arithmetic([*given, *linear], ["nlsat"])
+
+    def _by_relations(self, given: Sequence[Fact]) -> Fact | None:
+        return self._by_arithmetic([*given, *gram.relations(self._space, self._formulas(given))])
 
     def _by_minors(self, given: Sequence[Fact]) -> Iterator[Fact | None]:
         for more in gram.laws(self._space, self._formulas(given)):
-            yield self._by_arithmetic([*given, *more], ["nlsat", "smt"], prune=False)
+            yield self._by_arithmetic([*given, *more], prune=False)
 
     def _with_matrices(self) -> Iterator[Fact | None]:
         space, goal, operators = self._space, self._goal, self._operators
-        yield by_definiteness(space, goal)
+        yield by_definiteness(space, goal) or by_multiplying(space, goal)
         extremes = operators.extremes(operators.attained)
         given = [*space.given, *extremes]
-        yield self._by_arithmetic(given, ["nlsat"], opaque_dots(extremes)) if extremes else None
+        yield self._by_arithmetic(given, opaque_dots(extremes)) if extremes else None
         yield from self._by_triangles(space.given)
         stated, given = given, given + operators.instances(given)
         yield from self._by_forms(given)
         if more := operators.cauchy_schwarz(given):
-            linear = gram.relations(space, self._formulas(given + more))
-            yield self._by_arithmetic([*given, *more, *linear], ["smt", "nlsat"])
+            yield self._by_relations(given + more)
         if operators.add_sectors():
             yield from self._by_forms(stated + operators.instances(stated))
         yield from self._by_minors(given)
-        if goal.op == "==" and vanishing(goal) is None:
-            yield self._by_both_bounds()
-
-    def _by_both_bounds(self) -> Fact | None:
-        prover, (a, b) = self._prover, self._goal.args
-        below = prove(prover, a <= b)
-        bounds = [below, below and prove(prover, b <= a)]
-        return prover.tell(prover.from_all(self._goal, bounds, (a, b)), "", bounds)
 
     def _sum_laws(self) -> list[Fact]:
         found = sums.triangles(self._space, self._goal)
@@ -230,26 +222,18 @@ class Geometry:
 
     def _with_sums(self) -> Iterator[Fact | None]:
         given = self._space.given
-        yield self._by_arithmetic([*given, *gram.relations(self._space, self._formulas(given))], ["smt"])
+        yield self._by_relations(given)
         if more := self._sum_laws():
-            yield self._by_arithmetic([*given, *more], ["nlsat"])
+            yield self._by_arithmetic([*given, *more])
         if measures(self._goal):
             yield from self._with_vectors([*given, *more])
 
-    def _by_arithmetic(
-        self, given: Sequence[Fact], engines: Sequence[str], opaque: Sequence[Term] = (), prune: bool = True
-    ) -> Fact | None:
+    def _by_arithmetic(self, given: Sequence[Fact], opaque: Sequence[Term] = (), prune: bool = True) -> Fact | None:
+        """z3's default engine can overrun its limit of work, and is kept for the second round."""
         prover, facts = self._prover, {fact.formula: fact for fact in given}
-        kept = _tied(self._goal, list(facts)) if prune else list(facts)
-        for engine in engines:
-            if (key := (Term(engine), *kept)) not in self._asked:
-                self._asked.add(key)
-                effort = prover.budget.effort(engine)
-                if fact := attempt(
-                    oracles.arithmetic, prover.context, self._goal, [facts[x] for x in kept], effort, opaque
-                ):
-                    return fact
-        return None
+        kept = [facts[x] for x in (_tied(self._goal, list(facts)) if prune else facts)]
+        efforts = map(prover.budget.effort, ("nlsat", "smt")[: 1 + prover.budget.thorough])
+        return first(attempt(oracles.arithmetic, prover.context, self._goal, kept, x, opaque) for x in efforts)
 
     def _by_orders(self, given: list[Fact]) -> Fact | None:
         """For powers that are not polynomial."""
@@ -258,19 +242,20 @@ class Geometry:
             return None
         return self._prover.by_magnitudes(self._goal) or self._prover.by_logarithms(self._goal, lemmas=given)
 
-    def _by_rewriting(self, bounds: Sequence[Fact]) -> Fact | None:
-        """Leave to the other methods a goal that multiplies out to lengths of atoms, or to sums of lengths."""
-        prover, goal = self._prover, self._goal
-        if goal.op not in RELATIONS:
+    def _by_enlarging(self) -> Fact | None:
+        prover, goal, (smaller, larger) = self._prover, self._goal, self._goal.args
+        has_sum = enlarging.has_sum(prover, goal)
+        if not (has_sum or has_transcendental(goal)):
             return None
-        equations = list(filter(None, (expansion(prover, side) for side in goal.args)))
-        swaps = {a: b for law in bounds for a, b in (law.formula.args, law.formula.args[::-1]) if a.op != "Sum"}
-        simpler = replaced(expanded(self._sorts, goal), swaps)
-        if simpler is goal or has_geometry(simpler):
+        below, above = enlarging.bound(prover, smaller, larger), enlarging.bound(prover, larger, smaller, -1)
+        simpler = goal.with_args(
+            [below.formula.args[1] if below else smaller, above.formula.args[0] if above else larger]
+        )
+        if simpler is goal:
             return None
-        fact = prover.prove(simpler)
-        whole = fact and prover.from_facts(goal, [fact, *equations, *bounds, *self._space.ranges(goal)], ())
-        return prover.tell(whole, f"By {'the triangle inequality' if swaps else 'homogeneity'}, this suffices", [fact])
+        fact = prover.prove(simpler) if has_sum else pointwise.of_numbers(prover, simpler)
+        whole = prover.from_all(goal, [fact, *filter(None, (below, above))], [*goal.args, *simpler.args])
+        return prover.tell(whole, "By the triangle and Cauchy–Schwarz inequalities, this suffices", [fact])
 
 
 def _tied(goal: Term, formulas: Sequence[Term]) -> list[Term]:

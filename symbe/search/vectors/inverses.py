@@ -8,6 +8,7 @@ from symbe.kernel import facts, matrices
 from symbe.kernel.facts import Fact
 from symbe.kernel.matrices import IDENTITY, matmul
 from symbe.language.terms import Term, call, conjuncts
+from symbe.search.attempts import first
 from symbe.search.vectors.reading import arrays, vanishing
 from symbe.search.vectors.space import Space
 
@@ -32,6 +33,15 @@ def by_definiteness(space: Space, goal: Term) -> Fact | None:
     """If the goal says that a matrix is invertible."""
     matrix = next((x for x in arrays(space.sorts, goal) if goal is matrices.invertible(x)), None)
     return None if matrix is None else discharged(space, matrices.definite(space.context, matrix))
+
+
+def by_multiplying(space: Space, goal: Term) -> Fact | None:
+    """An equation, from its product with a matrix that it inverts."""
+    if (zero := vanishing(goal)) is None:
+        return None
+    inverted = (part.args[0] for part in arrays(space.sorts, zero) if part.op == "inverse")
+    fact = first(discharged(space, matrices.injective(space.context, matrix, zero)) for matrix in inverted)
+    return space.prover.from_all(goal, [fact], goal.args)
 
 
 def learn_inverses(space: Space, formulas: list[Term]) -> None:

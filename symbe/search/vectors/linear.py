@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
@@ -82,6 +82,10 @@ _GENERIC = [RING.constant(7 * k * k % 53 + 41).leading_coefficient() / 59 for k 
 
 def _generic_value(x: Quotient) -> float:
     return float(fraction(x.top(*_GENERIC) / x.bottom(*_GENERIC)) if x.value is None else x.value)
+
+
+def novelty(vector: Sparse, familiar: Container[Any]) -> int:
+    return sum(-1 if key in familiar else 1 for key in vector)
 
 
 def circuits(rows: Mapping[Label, Sparse], longest: int, through: Label | None = None) -> Iterator[list[Label]]:

@@ -10,7 +10,7 @@ from symbe.kernel import facts, matrices
 from symbe.kernel.bilinear import COMBINATIONS, transposed, written
 from symbe.kernel.facts import Fact
 from symbe.kernel.matrices import IDENTITY, bounded, extremal, matmul, quadratic
-from symbe.language.operators import MATRIX
+from symbe.language.operators import MATRIX, REAL
 from symbe.language.terms import ONE, ZERO, Term, call, conjuncts, total
 from symbe.search.attempts import attempt, first
 from symbe.search.isolating import isolate
@@ -60,9 +60,12 @@ class Operators:
             self.bounds += stated
             uses += polarities(fact.formula) if not stated or fact.formula.op == "==" else []
         uses = [(measure, sign) for measure, sign in uses if space.sorts.kind(measure.args[0]) is MATRIX]
-        self.attained = list(dict.fromkeys(m for m, sign in uses if sign != _universal_sign(m)))[:_MAX_EXTREMAL]
         universal = [measure for measure, sign in uses if sign == _universal_sign(measure)]
-        for measure in dict.fromkeys([*universal, *[call("norm", x) for x in _designs(space, goal)]]):
+        attained = [measure for measure, sign in uses if sign != _universal_sign(measure)]
+        if not (attained or measured_vectors(space, [goal])):
+            attained = [measure for measure in universal if measure.op != "norm"][:1]
+        self.attained = list(dict.fromkeys(attained))[:_MAX_EXTREMAL]
+        for measure in dict.fromkeys([*universal, *_implicit(space, goal)]):
             self.bounds += [Bound(measure, measure, same) for same in parts_of(space.scalar(measure <= measure))]
 
     def _stated(self, fact: Fact, strict: bool) -> Iterator[Bound]:
@@ -200,11 +203,14 @@ def opaque_dots(laws: Sequence[Fact]) -> list[Term]:
     return [m for m in measures_in([part for law in laws for part in conjuncts(law.formula)]) if m.op == "dot"]
 
 
-def _designs(space: Space, goal: Term) -> Iterator[Term]:
-    """Each `A` such that an inverted matrix holds `transpose(A)*A`. Its lengths are lost when that is rewritten."""
-    for inverse in (x for x in arrays(space.sorts, goal) if x.op == "inverse"):
-        products = (x.args for x in arrays(space.sorts, inverse) if x.op == "matmul")
-        yield from (right for left, right in products if left is transposed(right))
+def _implicit(space: Space, goal: Term) -> Iterator[Term]:
+    """The measures of matrices that stand as coefficients, and `norm(A)` if `transpose(A)*A` is inverted."""
+    sorts = space.sorts
+    for array in arrays(sorts, goal):
+        scalars = [arg for arg in array.args if array.op in COMBINATIONS and sorts.kind(arg) is REAL]
+        yield from (measure for measure in measures_in(scalars) if sorts.kind(measure.args[0]) is MATRIX)
+        products = [x.args for x in arrays(sorts, array) if x.op == "matmul" and array.op == "inverse"]
+        yield from (call("norm", right) for left, right in products if left is transposed(right))
 
 
 def _acted_on(space: Space, vector: Term) -> Iterator[Term]:

@@ -94,7 +94,21 @@ class Space:
             return prover.at_once(goal)
         with prover.budget.quickly():
             efforts = map(prover.budget.effort, ("nlsat", "smt"))
-            return first(attempt(oracles.arithmetic, self.context, goal, given, effort) for effort in efforts)
+            fact = first(attempt(oracles.arithmetic, self.context, goal, given, effort) for effort in efforts)
+            return fact or (self._as_stated(goal) if goal.op == "!=" and measures(goal) else None)
+
+    def _as_stated(self, goal: Term) -> Fact | None:
+        """A divisor has been multiplied out, and the premises on it have not."""
+        self._shown[goal] = None
+        known = [fact for fact in self.prover.known() if fact.formula.op in ("<", "!=") and measures(fact.formula)]
+        for fact in known:
+            stated = [x if x.op == "dot" else x**2 for x in measures(fact.formula) if self.sorts.is_vector(x.args[0])]
+            values = {x: self.algebra.expanded(x) for x in stated}
+            if values and all(set(measures(value)) <= set(measures(goal)) for value in values.values()):
+                equations = [self.cancelled(x - value) for x, value in values.items()]
+                if shown := self.prover.from_all(goal, [fact, *equations, *self.ranges(goal)], ()):
+                    return shown
+        return None
 
     def applied(self, implication: Fact | None, *shown: Fact | None) -> Fact | None:
         """Its conditions are among `shown`, or are scalar."""

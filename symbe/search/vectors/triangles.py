@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from symbe.kernel import matrices, vectors
 from symbe.kernel.bilinear import written
 from symbe.kernel.facts import Fact
 from symbe.kernel.matrices import IDENTITY, matmul
 from symbe.language.terms import Term, call
-from symbe.search.vectors.linear import Span, circuits, cleared
+from symbe.search.vectors.linear import Span, circuits, cleared, novelty
 from symbe.search.vectors.reading import arrays, measures_in
 from symbe.search.vectors.space import Space
 
@@ -26,6 +26,9 @@ def laws(space: Space, formulas: list[Term]) -> list[Fact]:
     parts += [
         y for x in measured if x.op == "inverse" and x.args[0] in measured for y in (matmul(x, *x.args), IDENTITY)
     ]
+    inverses = dict.fromkeys(x for x in _with_factors(parts) if x.op == "inverse")
+    resolvents = [matmul(x, matmul(y.args[0] - x.args[0], y)) for x, y in combinations(inverses, 2)][:1]
+    measured += resolvents
     sized = _with_factors([*measured, *parts, *_quotients(space, measured), *_long_words(space, measured)])
     sized = _with_factors([*sized, *_products(space, measured, sized)])
     found = [matrices.operator_norm(space.context, array) for array in sized if array.op in _WITH_LAW]
@@ -77,11 +80,8 @@ def _candidates(space: Space, measured: Sequence[Term], sized: Sequence[Term]) -
 def _products(space: Space, measured: Sequence[Term], sized: Sequence[Term]) -> list[Term]:
     """Those that add up to the first array, and those that bring few new words: `A*(B - D)` beside `A*B - C*D`."""
     spoken = {word for array in measured for word in space.coordinates(array) if word != (vectors.PROBE,)}
-
-    def novelty(array: Term) -> int:
-        return sum(-1 if word in spoken else 1 for word in space.coordinates(array))
-
-    if not (measured and (candidates := sorted(_candidates(space, measured, sized), key=novelty))):
+    candidates = sorted(_candidates(space, measured, sized), key=lambda x: novelty(space.coordinates(x), spoken))
+    if not (measured and candidates):
         return []
     rows = {array: space.coordinates(array) for array in (*sized, *candidates)}
     closing = [array for circuit in islice(circuits(rows, 4, measured[0]), _MAX_PRODUCTS) for array in circuit]
