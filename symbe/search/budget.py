@@ -23,7 +23,7 @@ class Budget:
     thorough: bool = False
     tightens: bool = True  # whether a small constant is worth the search
     fuel: int = 0  # 0 where analysis is off; else one more than the splits and derivatives that it may still take
-    levels: int = 4  # of sums inside one another, within which moments may still be reasoned about
+    levels: int = 4  # of sums inside one another, within which moments may be reasoned about. Below 0: oracles only
     open: frozenset[Term] = frozenset()  # the goals that wait on the present one, in any scope
     session: Session = field(default_factory=Session)
     _errand: tuple[float, Callable[[], None]] | None = None

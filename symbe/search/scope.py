@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import lru_cache
 from typing import Self
@@ -73,6 +74,16 @@ class Scope:
         inner._taken, inner._scopes = self._taken | names_in(fresh), self._scopes + 1
         inner.learn(facts.assume(self.context, condition))
         return inner
+
+    @contextmanager
+    def nested(self, levels: int | None = None) -> Iterator[None]:
+        """For a side condition, or a goal inside a sum or a mean. By default it gets one level less."""
+        self.depth += 1
+        try:
+            with self.budget.within(self.budget.levels - 1 if levels is None else levels):
+                yield
+        finally:
+            self.depth -= 1
 
     def learn(self, fact: Fact) -> None:
         formula = fact.formula

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import ZERO, Term, replaced, total
+from symbe.language.terms import BINDERS, NAMED, ZERO, Term, replaced, total
 from symbe.search.attempts import unique
 from symbe.search.isolating import isolate
 from symbe.search.objects.spelling import HOLE
-from symbe.search.relevance import atoms
+from symbe.search.relevance import atoms, connected
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -41,6 +42,21 @@ def is_averaged(prover: Prover, atom: Term) -> bool:
     """Or a length of such a term. A sum of explicit terms is not."""
     is_length = atom.op in ("norm", "dot") and any(part.op == "E" for arg in atom.args for part in atoms(arg))
     return (atom.op in AVERAGED or is_length) and not atom.names.isdisjoint(prover.context.sorts.structured)
+
+
+@lru_cache(maxsize=4096)
+def _drawn_on(term: Term, random: frozenset[str], bound: frozenset[str] = frozenset()) -> frozenset[Term | str]:
+    """The random variables in a term. Those at a bound index count as their whole sequence."""
+    inside = bound | {term.leaf} if term.op in BINDERS else bound
+    own: list[Term | str] = [term.leaf if term.names & bound else term] * (term.op in NAMED and term.leaf in random)
+    return frozenset(own).union(*[_drawn_on(arg, random, inside) for arg in term.args])
+
+
+def about_the_same(prover: Prover, terms: Iterable[Term]) -> list[Term]:
+    """The premises that a chain of shared random variables leads to."""
+    sorts = prover.context.sorts
+    random = sorts.structured - sorts.filtrations
+    return connected(Term("and", tuple(terms)), prover.premises, lambda term: _drawn_on(term, random))
 
 
 def stated_above(prover: Prover, atom: Term) -> Iterator[Term]:

@@ -20,7 +20,7 @@ _MAX_ORDERS = 3
 
 
 def lemma(prover: Prover, name: str, index: str = "i", *shown: Fact | None, **values: Term | Indexed) -> Fact | None:
-    with prover.budget.within(prover.budget.levels - 1):
+    with prover.nested():
         return prover.lemma(name, index, *shown, **values)
 
 

@@ -23,7 +23,7 @@ from symbe.search.relevance import atoms, has_transcendental, related
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
-_MAX_DEPTH = 4  # of sums and expectations that are entered
+_MAX_DEPTH = 6  # of sums and expectations that are entered
 _ROUNDS, _MAX_WANTED, _MAX_AT_HAND = 3, 12, 24
 _RELATIONS = ("<=", "<", "==")
 
@@ -47,9 +47,14 @@ def _attempts(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     if not prover.depth and compare_atoms(prover, goal):
         yield first(prover.by_oracles(goal, prover.bearing_on(goal)))
     if prover.budget.levels > 0 and any(bounds.is_averaged(prover, x) for x in atoms(forms[-1])):
-        if goal is forms[-1] and any(x.op == "Sum" and lifting.has_average(x.args[0]) for x in atoms(goal)):
+        averages = [x for x in atoms(goal) if x.op in lifting.AVERAGES]
+        if averages and all(x.op == "Sum" and lifting.has_average(x.args[0]) for x in averages):
             yield by_lifting(prover, goal, goal)
         yield Averaging(prover, goal).proof()
+
+
+def _has_sum(formula: Term) -> bool:
+    return any(part.op == "Sum" for part in subterms(formula))
 
 
 def _with_moments(prover: Prover, goal: Term) -> Term:
@@ -78,7 +83,7 @@ def compare_atoms(prover: Prover, goal: Term) -> bool:
     for smaller, larger in lifting.comparisons(prover.context, goal, related(goal, prover.premises)):
         comparison = smaller <= larger
         if prover.box().decide(comparison) is None and prover.is_new("compared", comparison, prover.budget.thorough):
-            with prover.budget.within(0):
+            with prover.budget.within(-1):
                 lifted = (lifting.of_terms if larger.op == "Sum" else lifting.lifted)(prover, comparison)
             if lifted and (fact := prover.from_facts(comparison, lifted, ())):
                 prover.learn(fact)
@@ -102,7 +107,9 @@ class Averaging:
         return [atom for atom in unique(terms) if bounds.is_averaged(self._prover, atom)]
 
     def _premises(self) -> list[Term]:
-        return related(self._goal, self._prover.premises)
+        found = bounds.about_the_same(self._prover, [self._goal, *self._wanted])
+        is_of_one_term = self._prover.depth and not _has_sum(self._goal)
+        return [premise for premise in found if not (is_of_one_term and _has_sum(premise))]
 
     def _at_hand(self) -> list[Term]:
         found = self._averages(atom for formula in (self._goal, *self._premises()) for atom in atoms(formula))
@@ -196,11 +203,17 @@ class Averaging:
         for moment, sign in unique(bounds.signs(self._goal)):
             if moment.op in MEANS and self._prover.is_new("convexity", moment, sign):
                 yield from tangents.jensen(self._prover, moment, sign, at_hand)
+
+    def _by_two_moments(self) -> Facts:
+        for moment, sign in unique(bounds.signs(self._goal)):
+            if self._prover.is_new("two moments", moment, sign):
                 yield from tails.by_two_moments(self._prover, moment, sign)
 
     def _stages(self) -> Iterator[Facts]:
         for turn in range(_ROUNDS):
             yield self._normal_forms()
+            if self._goal.op == "==" and self._prover.depth:
+                return
             yield majorants.of_sizes(self._prover, self._goal) if not turn else self._each(self._of_sizes, "norm")
             yield self._holder()
             yield self._each(self._tails, "E", "Orlicz")
@@ -211,6 +224,8 @@ class Averaging:
                 yield self._by_convexity()
                 if any(sign < 0 and atom.op in MEANS for atom, sign in bounds.signs(self._goal)):
                     self._want(atom for premise in self._premises() for atom, sign in bounds.signs(premise) if sign < 0)
+            if turn == 1 and self._goal.op in _RELATIONS:
+                yield self._by_two_moments()
 
     def stages(self) -> Iterator[int]:
         """Yields after each stage that learnt something."""
@@ -229,7 +244,7 @@ class Averaging:
         used = [
             learnt
             for learnt in self.learnt
-            if fact and any(x.formula in subterms(learnt.formula) for x in fact.premises)
+            if fact and learnt is not fact and any(x.formula in subterms(learnt.formula) for x in fact.premises)
         ]
         return prover.tell(fact, f"{tidy(goal)}, since", used) if used else fact
 
@@ -255,6 +270,8 @@ class Averaging:
         goal = self._stated
 
         def attempts() -> Iterator[Fact | None]:
+            if goal.op == "==" and self._learn(self._normal.equations(self._goal)):
+                yield self.closed(goal)
             if self._learn(self._lifted(self._goal)):
                 yield self.closed(goal)
             for stage in self.stages():

@@ -92,22 +92,21 @@ def of_terms(prover: Prover, relation: Term) -> list[Fact]:
     rest = plainest(total(part for part, big in form if big is None))
     found: list[Fact] = []
     op = "==" if relation.op == "==" else "<="
+    is_shared = len(ranges) == 1 and not has_average(spelt_out(prover, rest))
     for (lo, hi), combination in ranges.items():
-        shares = (
-            [plainest(rest / (hi - lo + 1))] if len(ranges) == 1 and not has_average(spelt_out(prover, rest)) else []
-        )
-        rules = (axioms.summation(prover.context, combination, share, op) for share in unique([*shares, ZERO]))
-        found += filter(None, [next(filter(None, (termwise(prover, rule) for rule in rules)), None)])
+        for share in unique([plainest(rest / (hi - lo + 1)), ZERO] if is_shared else [ZERO]):
+            suffices = is_shared and (share is not ZERO or rest is ZERO)
+            with prover.budget.within(prover.budget.levels if suffices or len(combination) > 1 else 1):
+                fact = termwise(prover, axioms.summation(prover.context, combination, share, op))
+            if fact:
+                found.append(fact)
+                break
     return found
 
 
 def termwise(prover: Prover, rule: Fact | None, *shown: Fact | None) -> Fact | None:
-    prover.depth += 1
-    try:
-        with prover.budget.within(prover.budget.levels - 1):
-            return prover.applied(rule, *shown)
-    finally:
-        prover.depth -= 1
+    with prover.nested():
+        return prover.applied(rule, *shown)
 
 
 def lifted(prover: Prover, relation: Term) -> list[Fact]:

@@ -12,6 +12,7 @@ from symbe.kernel.independence import measurable
 from symbe.kernel.meaning import finite_moment, is_finite_range
 from symbe.language.operators import OPAQUE, REAL
 from symbe.language.terms import (
+    NAMED,
     ONE,
     ZERO,
     Term,
@@ -126,6 +127,7 @@ class Normal:
 
     def _of_mean(self, moment: Term) -> Iterator[Fact | None]:
         prover, x, known = self._prover, moment.args[0], moment.args[1:]
+        yield self._by_premise(moment) if known and x.op in NAMED else None
         yield self._unfolding(moment)
         yield from self._conditioned(moment, whole=True)
         pairs = Expansion(lambda part: self._is_known(part, known)).of(vectors.expanded(self._sorts, x))
@@ -218,7 +220,7 @@ class Normal:
         big = base.args[0] if base.op == "norm" else base
         if base is not x and is_opaque_sum(big, prover):
             for name in ("orthogonal terms", "uncorrelated terms"):
-                with prover.budget.within(prover.budget.levels - 1):
+                with prover.nested():
                     fact = prover.lemma(name, big.leaf, **terms_of(big))
                 if fact:
                     finite, equation = (facts.part(fact, part) for part in fact.formula.args)

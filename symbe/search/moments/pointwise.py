@@ -5,13 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from symbe.kernel import facts, quantifiers
+from symbe.kernel import axioms, facts, quantifiers
 from symbe.kernel.facts import Fact
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import TRUE, Term, all_of, call, conjuncts, every, number, replaced, subterms
 from symbe.search import vectors
 from symbe.search.attempts import attempt
-from symbe.search.relevance import atoms, is_transcendental
+from symbe.search.relevance import atoms, has_transcendental, is_transcendental
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -37,13 +37,25 @@ def surely(prover: Prover, relation: Term) -> Fact | None:
 
 def prove(prover: Prover, relation: Term, levels: int = 0) -> Fact | None:
     """Means count as plain numbers here, unless `levels` allows more."""
-    prover.depth += 1
-    try:
-        with prover.budget.within(levels), prover.budget.plainly():
-            fact = prover.prove(relation) or _multiplied_out(prover, relation)
-            return fact or (of_numbers(prover, relation) if _needs_calculus(prover, relation) else None)
-    finally:
-        prover.depth -= 1
+    with prover.nested(levels), prover.budget.plainly():
+        if (fact := prover.prove(relation)) or prover.budget.levels < 0:
+            return fact
+        fact = _by_shape(prover, relation) or _multiplied_out(prover, relation)
+        return fact or (of_numbers(prover, relation) if _needs_calculus(prover, relation) else None)
+
+
+def _by_shape(prover: Prover, relation: Term) -> Fact | None:
+    """Two powers, or two products, are compared part by part."""
+    if relation.op != "<=" or relation.args[0].op != relation.args[1].op or not has_transcendental(relation):
+        return None
+    smaller, larger = relation.args
+    if smaller.op != "mul":
+        return prover.applied(attempt(axioms.monotone, prover.context, smaller, larger))
+    if len(smaller.args) != len(larger.args):
+        return None
+    parts = [prove(prover, a <= b) for a, b in zip(smaller.args, larger.args, strict=True) if a is not b]
+    signs = [prover.prove(a >= 0) for a in smaller.args]
+    return prover.from_all(relation, [*parts, *signs], [*smaller.args, *larger.args])
 
 
 def _needs_calculus(prover: Prover, relation: Term) -> bool:
