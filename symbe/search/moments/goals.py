@@ -185,7 +185,7 @@ class Averaging:
         with prover.budget.within(prover.budget.levels - 1):
             each = Averaging(inner, term, self._named)
             each.learn_all()
-        for value in bounds.above(inner, term):
+        for value in unique([*bounds.above(inner, term), *bounds.stated_above(inner, term)]):
             moves = i.leaf in value.names
             larger = big.with_args([substitute(value, {i.leaf: variable(big.leaf)}), *big.args[1:]])
             if value is not term and big.leaf not in value.names - i.names:
