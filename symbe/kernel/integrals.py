@@ -12,7 +12,7 @@ from symbe.kernel.box import box_of
 from symbe.kernel.calculus import continuous, derivative, smooth
 from symbe.kernel.facts import Fact, _derived, require, require_fresh, require_sort
 from symbe.kernel.intervals import Interval
-from symbe.kernel.meaning import Context, defined
+from symbe.kernel.meaning import Context, defined, finite_limits
 from symbe.language.operators import REAL
 from symbe.language.terms import (
     INFINITY,
@@ -21,11 +21,14 @@ from symbe.language.terms import (
     both,
     call,
     equal,
+    every,
+    fresh_name,
     instance,
     number,
     substitute,
     subterms,
     total,
+    variable,
 )
 
 
@@ -37,9 +40,7 @@ def _ordered(integral: Term, op: str, first: Term, last: Term) -> Term:
 
 def _require_integral(context: Context, integral: Term, *reals: Term) -> None:
     require(integral.op == "Integral", "this is not an integral")
-    _, lo, hi = integral.args
-    limits = [lo] * (lo is not -INFINITY) + [hi] * (hi is not INFINITY)
-    require(INFINITY not in subterms(*limits, *reals, stop=("Sum", "Integral")), "a bound is infinite")
+    require(INFINITY not in subterms(*finite_limits(integral), *reals, stop=("Sum", "Integral")), "a bound is infinite")
     for term in (integral, *reals):
         require_sort(context, term, REAL)
         require(not context.sorts.is_random(term), "the integral or a bound is random")
@@ -54,6 +55,14 @@ def _require_real(integral: Term, x: Term, facts: Sequence[Fact], function: Term
 
 def nonnegative(integral: Term, x: Term) -> Term:
     return call("implies", _ordered(integral, "<", x, x), instance(integral, x) >= 0)
+
+
+def nonnegative_throughout(integral: Term) -> Term:
+    """That the limits are in order, and the integrand defined and nonnegative between them. It may diverge."""
+    x, limits = variable(fresh_name(integral.leaf, integral.names)), finite_limits(integral)
+    f = instance(integral, x)
+    inside = every(x.leaf, _ordered(integral, "<", x, x), both(defined(f), f >= 0))
+    return both(*[limits[0] <= limits[1]] if len(limits) == 2 else [], inside)
 
 
 def under_slope(integral: Term, x: Term, function: Term, factor: Term, low: Term, high: Term) -> Term:

@@ -62,14 +62,14 @@ def surely(formula: Term) -> Term:
     return formula if formula is TRUE else call("surely", formula)
 
 
-def _finite_limits(term: Term) -> list[Term]:
+def finite_limits(term: Term) -> list[Term]:
     _, lo, hi = term.args
     return [lo] * (lo is not -INFINITY) + [hi] * (hi is not INFINITY)
 
 
 def is_finite_range(term: Term) -> bool:
     """Whether this is a sum or product of finitely many terms."""
-    return term.op in ("Sum", "Product") and len(_finite_limits(term)) == 2
+    return term.op in ("Sum", "Product") and len(finite_limits(term)) == 2
 
 
 def in_range(term: Term, index: Term) -> Term:
@@ -91,7 +91,7 @@ def _gathered(term: Term, own: Callable[[Term], Term], lazy: bool) -> Term:
         op, args = node.op, node.args
         if op in RANGED:
             inside = TRUE if op == "Integral" else for_each_term(node, visit)
-            parts = [*map(visit, _finite_limits(node)), inside]
+            parts = [*map(visit, finite_limits(node)), inside]
         elif op in ("forall", "every", "Sup"):
             (condition, body), each = args[0].args, forall if op == "forall" else every
             parts = [each(node.leaf, TRUE, visit(condition)), each(node.leaf, condition, visit(body))]
@@ -113,7 +113,7 @@ def _gathered(term: Term, own: Callable[[Term], Term], lazy: bool) -> Term:
 
 def _own_domain(node: Term) -> Term:
     if node.op in ("Sum", "Product", "Terms"):
-        return all_of(call("integer", limit) for limit in _finite_limits(node))
+        return all_of(call("integer", limit) for limit in finite_limits(node))
     return OPERATORS[node.op].domain(*node.args) if node.args else TRUE
 
 

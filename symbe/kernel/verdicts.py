@@ -5,7 +5,8 @@ from dataclasses import InitVar, dataclass, replace
 from enum import Enum
 
 from symbe.kernel.facts import Fact, require, require_sort
-from symbe.kernel.meaning import Context, defined, domain, finiteness, for_each_term, surely, unfolded
+from symbe.kernel.integrals import nonnegative_throughout
+from symbe.kernel.meaning import Context, defined, domain, finite_limits, finiteness, for_each_term, surely, unfolded
 from symbe.kernel.witness import INDEX, PATH, Recurrence, Shape, Witness
 from symbe.kernel.witness.enclosing import enclosed
 from symbe.language.claims import Claim
@@ -96,15 +97,18 @@ def fault(claim: Claim, shape: Shape, finding: Finding, growth: Term | None = No
 
 
 def _if_it_converges(statement: Term, broken: Term, sorts: Sorts) -> list[Term]:
-    """A series of nonnegative terms on the left breaks a bound if it does so in case it converges: else it is `oo`."""
+    """A nonnegative series or integral on the left breaks a bound if it does so in case it converges: else it is oo."""
     if statement.op not in ("<=", "<", "<~") or sorts.is_random(statement):
         return []
-    series, bound = statement.args
-    if series.op != "Sum" or series.args[2] is not INFINITY or series.args[1] is -INFINITY:
+    big, bound = statement.args
+    if big.op == "Integral" and big.names.isdisjoint(sorts.structured):
+        limits, terms = finite_limits(big), nonnegative_throughout(big)
+    elif big.op == "Sum" and big.args[2] is INFINITY and big.args[1] is not -INFINITY:
+        limits, terms = [big.args[1]], for_each_term(big, lambda term: both(finiteness(term), term >= 0))
+    else:
         return []
-    terms = for_each_term(series, lambda term: both(finiteness(term), term >= 0))
-    rest = both(domain(statement), finiteness(bound), finiteness(series.args[1]), terms)
-    return [both(rest, call("implies", call("finite", series), broken))]
+    rest = both(domain(statement), finiteness(bound), *map(finiteness, limits), terms)
+    return [both(rest, call("implies", call("finite", big), broken))]
 
 
 def _require_concrete(context: Context, value: Term, indices: frozenset[str] = frozenset()) -> None:

@@ -207,7 +207,8 @@ class Analysis:
                 signs.append(sign)
             else:
                 hard.append(options[0])
-        signs += [self._by_calculus(hard[0])] if len(hard) == 1 else map(self._prover.prove, hard)
+        is_one_formula = len(hard) == 1 and unsigned(hard[0].args[1]).op not in OPAQUE
+        signs += [self._by_calculus(hard[0])] if is_one_formula else map(self._prover.prove, hard)
         if signs[-1] and signs[-1].formula is self._goal:
             return signs[-1]
         fact = self._concluded([rewriting, *signs], [*factors, *self._goal.args])

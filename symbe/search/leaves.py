@@ -36,7 +36,7 @@ class Leaves(Scope):
 
     def from_facts(self, goal: Term, given: list[Fact], atoms: Sequence[Term]) -> Fact | None:
         """By arithmetic on these facts alone, without looking into the given atoms."""
-        efforts = map(self.budget.effort, ("smt", "nlsat"))
+        efforts, atoms = map(self.budget.effort, ("smt", "nlsat")), [x for x in atoms if x.rational is None]
         return first(attempt(oracles.arithmetic, self.context, goal, given, effort, atoms) for effort in efforts)
 
     def from_all(self, goal: Term, given: Sequence[Fact | None], atoms: Sequence[Term]) -> Fact | None:

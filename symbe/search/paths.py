@@ -13,12 +13,13 @@ from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import PATH
 from symbe.language import terms
 from symbe.language.sorts import Sorts
-from symbe.language.terms import INFINITY, TRUE, Term, conjuncts, names_in, number, substitute, variable
+from symbe.language.terms import TRUE, Term, conjuncts, names_in, number, substitute, variable
 from symbe.search.attempts import first
 from symbe.search.budget import Budget
 from symbe.search.escapes import Escapes, Path
 from symbe.search.models import Point, Space, read_model
 from symbe.search.sums.guesses import guessed, has_big
+from symbe.search.sums.weights import truncated
 
 _START = 2**200  # "for all large t"
 _END = "@end"
@@ -55,12 +56,11 @@ def find_path(space: Space) -> Certificate | None:
 
 
 def _diverging(space: Space, sides: Sequence[Term], bases: Sequence[Point]) -> Iterator[tuple[Path, Term]]:
-    """Points at which the partial sums of a series on the left seem to grow without bound."""
-    series, larger = map(space.reduced, sides)
-    if series.op == "Sum" and series.args[2] is INFINITY:
-        head = guessed(series.with_args([*series.args[:2], variable(_END)]))
+    """Points at which the parts of a series or an integral on the left seem to grow without bound."""
+    big, larger = map(space.reduced, sides)
+    if big.op in ("Sum", "Integral") and (head := truncated(big, variable(_END))) is not big:
         paths = [{name: number(value) for name, value in base.items()} | {_END: PATH} for base in bases]
-        for path, growth in islice(Escapes(space, head, guessed(larger), []).growing(paths), 1):
+        for path, growth in islice(Escapes(space, guessed(head), guessed(larger), []).growing(paths), 1):
             yield {name: path[name] for name in space.free}, growth
 
 

@@ -121,6 +121,15 @@ RECURSIONS = (
     Lemma("Polyak's lemma", "x(n) <= X/(1 + p*c*(n - m)*X^p)^(1/p)", _DECAY, _POLYAK),
     Lemma("Polyak's lemma from any start", "x(n) <= p^(-1/p)*(c*(n - m))^(-1/p)", (*_DECAY, "m < n"), _POLYAK),
     Lemma(
+        "Polyak's lemma with varying steps",
+        "x(n) <= 1/(p*Sum(w(i), (i, l, n)))^(1/p)",
+        (
+            *(*_STEPS, "m < n", "0 < p", _each("0 < w(i)")),
+            *(_each("x(i) <= x(i - 1) - w(i)*x(i - 1)^(1 + p)"), _each("0 <= x(i)", "m")),
+        ),
+        _POLYAK,
+    ),
+    Lemma(
         "the discrete Gronwall lemma",
         "x(n) <= A*Product(1 + c*w(i), (i, m, N)) and x(n) <= A*exp(c*Sum(w(i), (i, m, N)))",
         (

@@ -57,6 +57,12 @@ SUMS = (
         (_RANGE, "c == a - 1", "c <= b", _each("G(i) - G(i - 1) <= f(i)")),
         _INDUCTION,
     ),
+    Lemma(
+        "telescoping products",
+        f"Sum((1 - f(i))*Product(f(j), (j, i + 1, b)), (i, a, b)) == 1 - {_PRODUCT}",
+        (_RANGE,),
+        _INDUCTION,
+    ),
     Lemma("nonnegative terms", f"0 <= {_SUM}", (_each("0 <= f(i)"),), _INDUCTION),
     Lemma(
         "a positive term",
@@ -78,6 +84,12 @@ SUMS = (
         f"exp(Sum(g(i), (i, a, b))) <= {_PRODUCT}",
         (_RANGE, _each("exp(g(i)) <= f(i)")),
         _INDUCTION,
+    ),
+    Lemma(
+        "a product of factors near 1",
+        f"exp(Sum(g(i), (i, a, b))) <= {_PRODUCT}",
+        (_RANGE, _each("1/2 <= f(i)"), _each("g(i) <= (f(i) - 1) - (f(i) - 1)^2")),
+        "exp(x - x^2) <= 1 + x for x >= -1/2",
     ),
     Lemma(
         "a product of any signs",
@@ -177,6 +189,12 @@ SUMS = (
         "harmonic weights",
         "Sum(1/(u(i)*log(2*s/r)), (i, a, b)) <= 4",
         ("1 <= r <= s", _DISTANCE, _each("r <= u(i) <= s")),
+        _INTEGRAL_TEST,
+    ),
+    Lemma(
+        "harmonic weights beyond a scale",
+        "Sum(1/((i + s)*log(1 + b/s)), (i, a, b)) <= 1",
+        ("1 <= a", "0 < s"),
         _INTEGRAL_TEST,
     ),
     Lemma(

@@ -8,6 +8,7 @@ from symbe.kernel import facts, lemmas
 from symbe.kernel.facts import Fact
 from symbe.language.terms import (
     ONE,
+    TWO,
     ZERO,
     Indexed,
     Term,
@@ -116,6 +117,9 @@ class Fitting:
         if growth and growth.decay is ONE and self._holds(growth.scale > 0):
             yield (K + growth.shift + 1 + growth.scale) ** growth.scale, growth.scale**2 / (K + growth.shift) ** 2
         gains = total(part for part in summands(factor) if part is not ONE and part.op != "neg")
+        step = as_power(neat(gains - excess), K)
+        if step and step.decay is ONE and self._holds(step.scale > 0):
+            yield tidy(K + neat(step.shift + 1)) ** -step.scale, TWO**step.scale * gains
         yield ONE, gains if ONE in summands(factor) else excess
 
     def _chung(self, factor: Term, rest: Term) -> Iterator[Fact]:
@@ -124,9 +128,10 @@ class Fitting:
 
     def _decay(self, fall: Term) -> Iterator[Fact]:
         power = as_power(neat(fall), _Y)
-        if power and power.shift is ZERO and K.leaf not in fall.names:
-            for name in ("Polyak's lemma from any start", "Polyak's lemma"):
-                yield from self._applied(name, c=neat(power.scale), p=neat(-power.decay - 1))
+        if power and power.shift is ZERO and K.leaf not in power.decay.names:
+            step, p = neat(power.scale), neat(-power.decay - 1)
+            for form in [" with varying steps"] if K.leaf in step.names else [" from any start", ""]:
+                yield from self._applied(f"Polyak's lemma{form}", c=step, w=step, p=p)
 
     def _summed(self) -> Iterator[Fact]:
         recursion, (smaller, larger) = self._recursion, self._recursion.relation.args

@@ -11,11 +11,24 @@ from symbe.kernel.asymptotics import expansion
 from symbe.kernel.facts import Refused
 from symbe.kernel.verdicts import Certificate, Finding
 from symbe.kernel.witness import INDEX, PATH, Witness
-from symbe.language.terms import Term, all_of, bits, call, conjuncts, forall, number, product, substitute, variable
+from symbe.language.terms import (
+    Term,
+    all_of,
+    bits,
+    call,
+    conjuncts,
+    forall,
+    number,
+    product,
+    substitute,
+    total,
+    variable,
+)
 from symbe.numeric.evaluation import Array
 from symbe.search.attempts import first
 from symbe.search.rearranging import tidy
 from symbe.search.recursions.indices import plain, plus
+from symbe.search.recursions.reading import K
 from symbe.search.recursions.trajectories import Trajectories
 from symbe.search.recursions.witnesses import Lookup, Setting, Tracing, term_name
 
@@ -25,7 +38,7 @@ _SCALES = tuple(map(Fraction, ("1", "1/2", "1/4", "1/16", "4")))
 _INDICES = (*range(-2, 11), 16, 32, 100, 10**3, 10**4, 10**6)
 _PROBES = (32.0, 128.0, 512.0)
 _FAR = [number(10**3), number(10) ** 12, number(10) ** 100]  # where an exact claim is tried
-_POINTS, _CHECKS = 120, 4
+_POINTS, _CHECKS, _EXTREMAL_CHECKS = 120, 4, 2
 _MODERATE = 3  # bits. With a tiny coefficient, a formula leaves the recursion only beyond the sampled indices
 
 
@@ -38,11 +51,15 @@ def _menu(u: Term) -> Iterator[Term]:
     """`u` is 1 at the first index."""
     yield from (_power(u, exponent) for exponent in _POWERS)
     yield from (call("log", u), call("log", plus(u, 1)), plus(u, -1))
-    for exponent in _POWERS[:5]:
+    for exponent in map(Fraction, (-1, 1, -2)):
         yield call("log", u) * _power(u, exponent)
     for rate in _RATES:
         yield from (number(rate) ** INDEX, plus(u, -1) * number(rate) ** INDEX)
     yield from (call("log", u) ** 2, u * call("log", u) ** 2)
+
+
+def _lookup(formula: Term) -> Lookup:
+    return lambda index: Tracing({INDEX.leaf: index}, {}).value(formula)
 
 
 def _as_bound(premise: Term) -> Term:
@@ -77,15 +94,11 @@ class ClosedForms:
         free = {name: PATH if name in self._moving else number(value) for name, value in point.items()}
         return {name: tidy(substitute(space.reduced(variable(name)), free)) for name in space.claim.names}
 
-    def _tracing(self, formula: Term, probe: int) -> Tracing:
-        def value(index: Array) -> Array:
-            return Tracing({INDEX.leaf: index}, {}).value(formula)
+    def _tracing(self, lookup: Lookup, probe: int) -> Tracing:
+        return Tracing(self._columns[probe], dict.fromkeys(self._setting.recursions, lookup))
 
-        lookups: dict[str, Lookup] = dict.fromkeys(self._setting.recursions, value)
-        return Tracing(self._columns[probe], lookups)
-
-    def _growing(self, formula: Term) -> Array:
-        early, middle, late = (self._tracing(formula, k).value(self._sides[0] / self._sides[1]) for k in range(3))
+    def _growing(self, lookup: Lookup) -> Array:
+        early, middle, late = (self._tracing(lookup, k).value(self._sides[0] / self._sides[1]) for k in range(3))
         with np.errstate(all="ignore"):
             return np.broadcast_to((early > 0) & (middle > 1.1 * early) & (late > 1.1 * middle), len(self._points))
 
@@ -98,10 +111,10 @@ class ClosedForms:
     def _candidates(self) -> Iterator[tuple[dict[str, Term], Term]]:
         for shape in _menu(plus(INDEX, 1 - self._first)):
             self._setting.budget.remaining()
-            growing = self._growing(shape)
+            growing = self._growing(_lookup(shape))
             for scale in _SCALES if growing.any() else ():
                 formula = tidy(product([number(scale), shape]))
-                within = self._tracing(formula, 2).never_fails(self._premises, _INDICES)
+                within = self._tracing(_lookup(formula), 2).never_fails(self._premises, _INDICES)
                 found = (self._points[k] for k in np.flatnonzero(growing & within)[:3])
                 if values := first(values for values in found if self._outgrows(values, formula)):
                     yield values, formula
@@ -123,3 +136,27 @@ class ClosedForms:
             for values, formula in islice(candidates, _CHECKS)
             for t in places
         )
+
+    def _solution(self, name: str, factor: Term, rest: Term) -> Lookup:
+        """Of a linear recursion with equality, at each point."""
+        count, steps = len(self._points), np.arange(self._first + 1, 2 * _PROBES[-1])
+        tracing = Tracing({**self._columns[0], K.leaf: steps[:, None]}, {})
+        factors, rests = (np.broadcast_to(tracing.value(x), (len(steps), count)) for x in (factor, rest))
+        rows = [self._columns[0][term_name(name, self._first).leaf]]
+        with np.errstate(all="ignore"):
+            for g, f in zip(factors, rests, strict=True):
+                rows.append(np.where(g >= 0, g * rows[-1] + f, np.nan))
+        table = np.array(rows)
+        return lambda index: table[np.clip(index - self._first, 0, len(steps)).astype(int), np.arange(count)]
+
+    def extremal(self) -> Certificate | None:
+        """The solution of one linear recursion, where unrolling bounds it from below."""
+        setting, ((name, recursion), *others) = self._setting, self._setting.recursions.items()
+        if others or not (recursion.linear and self._moving and self._points and setting.claim.is_order):
+            return None
+        if not total(recursion.linear).names.isdisjoint([*self._moving, *setting.claim.sorts.structured]):
+            return None
+        growing = self._growing(self._solution(name, *recursion.linear))
+        simplest = sorted((self._points[k] for k in np.flatnonzero(growing)), key=lambda point: len(str(point)))
+        points = simplest[:_EXTREMAL_CHECKS]
+        return first(setting.certify(Finding.REFUTED, x, Trajectories(setting).recurrences(x)) for x in points)

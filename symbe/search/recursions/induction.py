@@ -5,14 +5,16 @@ from itertools import takewhile
 
 from symbe.kernel import equality, facts, induction
 from symbe.kernel.facts import Fact
+from symbe.kernel.meaning import is_finite_range
 from symbe.language.operators import OPAQUE
-from symbe.language.terms import Term, call, equal, instance, subterms
+from symbe.language.terms import Indexed, Term, call, equal, instance, replaced, substitute, subterms, variable
 from symbe.search.attempts import attempt, first, unique
 from symbe.search.prover import Prover
 from symbe.search.recursions.indices import as_plain, in_integers, instance_at, offset, plain, plus
 from symbe.search.recursions.knowledge import Knowledge, opaque, parts_of
 from symbe.search.recursions.reading import index_of, lower_limit
 from symbe.search.recursions.steps import Step, from_premises
+from symbe.search.sums.estimates import Estimates, ordered
 
 _EXTRA_CASES = 2  # that are tried beyond those which the recursion needs
 _UNROLLED = 6  # steps back from a first case
@@ -99,7 +101,27 @@ class Induction:
         earlier = [plus(index, -shift) for index in read if index is not None and k.leaf in index.names]
         earlier += [plus(k, -1)] * any(atom.op in ("Sum", "Product") for atom in opaque(goal))
         found = [instance_at(inner, self._earlier, index) for index in dict.fromkeys(earlier) if index is not k]
+        sums = [atom for atom in opaque(*[fact.formula for fact in bounds]) if is_finite_range(atom)]
+        found += [self._summed(inner, big) for big in sums if big.op == "Sum" and big not in opaque(goal)]
         return [part for fact in found if fact for part in parts_of(fact)]
+
+    def _summed(self, inner: Prover, big: Term) -> Fact | None:
+        """A sum of earlier terms, against the sum of what is claimed of them."""
+        body, lo, hi = big.args
+        claimed = plain(substitute(self._goal, {self._k.leaf: variable(big.leaf)}))
+        if claimed.op != "<=" or big.leaf in self._goal.names:
+            return None
+        bodies = [replaced(body, {side: other}) for side, other in (claimed.args, claimed.args[::-1]) if opaque(side)]
+        if len(bodies) != 1 or opaque(bodies[0]):
+            return None
+        upper = bool(opaque(claimed.args[0]))
+        f, g = (Indexed(big.leaf, x) for x in ordered(body, bodies[0], upper).args)
+        with inner.budget.analysing():
+            link = inner.lemma("termwise comparison", big.leaf, f=f, g=g, a=lo, b=hi)
+            explicit = big.with_args([bodies[0], lo, hi])
+            if not (link and (bound := Estimates(inner, explicit, upper, inner.free_order(explicit)).best())):
+                return None
+        return inner.from_all(ordered(big, bound.value, upper), [link, bound.proof()], [bound.value])
 
     def _step(self, start: Term) -> Fact | None:
         used: list[Term] = []

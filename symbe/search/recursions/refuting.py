@@ -19,7 +19,10 @@ def find_sequence(claim: Claim, budget: Budget, finding: Finding) -> Certificate
     if budget.thorough or (setting := _setting(claim, budget)) is None or not setting.recursions:
         return None
     found = Trajectories(setting).witness(finding)
-    return found or (ClosedForms(setting).witness() if finding is Finding.REFUTED and claim.is_order else None)
+    if found or finding is not Finding.REFUTED or not claim.is_order:
+        return found
+    forms = ClosedForms(setting)
+    return forms.witness() or forms.extremal()
 
 
 def solve_for_sequence(claim: Claim, budget: Budget) -> Certificate | None:

@@ -21,20 +21,26 @@ from symbe.language.terms import (
     conjuncts,
     names_in,
     number,
+    replaced,
     rewritten,
     subterms,
+    total,
     variable,
 )
 from symbe.numeric.evaluation import FLOATS, Array, Evaluator
 from symbe.numeric.sampling import Sample
+from symbe.search.attempts import first
 from symbe.search.budget import Budget
 from symbe.search.models import Space
 from symbe.search.prover import Prover
+from symbe.search.rearranging import summands
+from symbe.search.recursions.classical import estimates
 from symbe.search.recursions.indices import as_plain
 from symbe.search.recursions.induction import Induction, at_each_index
 from symbe.search.recursions.knowledge import Knowledge, opaque
 from symbe.search.recursions.reading import Recursion, stated_in
 from symbe.search.recursions.steps import from_premises
+from symbe.search.sums.guesses import seems_to_outgrow
 
 Lookup = Callable[[Array], Array]
 _SAMPLES = 1_000
@@ -187,4 +193,23 @@ def _part(prover: Prover, part: Term) -> Fact | None:
             return fact
     if part.op == "forall":
         return at_each_index(prover, part) or Induction(prover, part).proof()
-    return as_plain(prover, part, lambda goal: prover.at_once(goal) or from_premises(Knowledge(prover), goal, 0))
+    fact = as_plain(prover, part, lambda goal: prover.at_once(goal) or from_premises(Knowledge(prover), goal, 0))
+    return fact or (_by_unrolling(prover, part) if prover.context.growing else None)
+
+
+def _by_unrolling(prover: Prover, goal: Term) -> Fact | None:
+    """On a path, that a term of a recurrence outgrows the right side, since one part of a lower bound on it does."""
+    wanted = [part for part in subterms(goal) if part.op == "<=" and part.args[1].op == "at"]
+    if len(wanted) != 1:
+        return None
+    for estimate in estimates(Knowledge(prover), wanted[0]):
+        sides = wanted[0].args[0], estimate.formula.args[0]
+        starts = [fact for fact in prover.facts_on(total(sides) <= 0) if fact.formula.op == "=="]
+        values = {fact.formula.args[0]: fact.formula.args[1] for fact in starts}
+        smaller, *parts = (replaced(term, values) for term in (sides[0], *summands(sides[1])))
+        with prover.budget.analysing():
+            larger = (part for part in parts[::-1] if seems_to_outgrow(part, smaller))
+            if enough := first(prover.prove(smaller <= part) for part in larger):
+                signs = [prover.prove(sign) for sign in (smaller > 0, *[part >= 0 for part in parts])]
+                return prover.from_all(goal, [estimate, enough, *signs, *starts], ())
+    return None

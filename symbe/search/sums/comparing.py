@@ -50,6 +50,7 @@ if TYPE_CHECKING:
 __all__ = ["Comparison", "Order", "for_each_term", "series_at_most", "summand"]
 
 _LARGE = 60.0  # the logarithm of the largest constant worth trying
+_FAR = TWO**10_000  # how far a range without variables is followed, in case the whole diverges
 _TRIES, _POINTS = 2, 60
 
 
@@ -160,7 +161,7 @@ class Comparison:
                 excess = [(needed - spread.logs(weight.density))[needed > -np.inf] for weight in candidates]
             matters = needed > -np.inf
         plain = [k for k, weight in enumerate(candidates) if weight.lemma == "falling weights"][:1] or [0]
-        usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.7] if matters.any() else plain
+        usable = [k for k, row in enumerate(excess) if np.isfinite(row).mean() > 0.4] if matters.any() else plain
         for size in range(1, most + 1):
             groups = list(combinations(usable, size))
             scores = [self._score(np.fmin.reduce([excess[k] for k in group]), far[matters]) for group in groups]
@@ -296,10 +297,8 @@ class Comparison:
 
     def _below(self) -> list[Weight]:
         big, growing = self._shape, self._prover.context.growing
-        may_diverge = big.op == "Sum" and self._hi is INFINITY and growing
-        return weights.below(big) + (
-            weights.below(big.with_args([*big.args[:2], variable(growing)])) if growing and may_diverge else []
-        )
+        head = weights.truncated(big, variable(growing) if growing else _FAR) if growing or not big.names else big
+        return [weight for part in unique([big, head]) for weight in weights.below(part)]
 
     def _least(self, i: Term, density: Term, ends: tuple[Term, Term]) -> Extreme | None:
         """On a path, a lower bound on the terms of a block that an expansion shows to be enough."""

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from itertools import product as cartesian
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbe.kernel import calculus, integrals
@@ -23,16 +22,17 @@ from symbe.language.terms import (
     instance,
     replaced,
     substitute,
+    total,
     variable,
 )
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import attempt, first, unique
-from symbe.search.rearranging import neat, tidy
+from symbe.search.rearranging import neat, summands, tidy
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import Order, for_each_term, summand
 from symbe.search.sums.guesses import has_big, is_explicit
 from symbe.search.sums.limits import in_the_limit
-from symbe.search.sums.primitives import antiderivative, antidifference, branches, corners, exponents
+from symbe.search.sums.primitives import antiderivative, antidifference, branches, corners, exponents, geometric
 from symbe.search.templates import with_constant
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     Step = Callable[[Prover, Term, Term], Fact | None]  # proves the goal about the term at an index
 
 
-_INNER = 2  # estimates that are tried of an inner sum, or of a piece of an integral
+_INNER, _TRIES = 2, 5  # estimates that are tried of an inner sum, and of a part
 
 
 class Estimate(NamedTuple):
@@ -99,18 +99,107 @@ class Estimates:
     def _of_sum(self) -> Iterator[Estimate]:
         i = variable(self._index)
         if inner := [part for part in atoms(self._f) if is_explicit(part) and is_finite_range(part)]:
+            yield from self._of_products(inner[0]) if inner[0].op == "Product" else ()
+            yield from self._in_equal_shares()
             yield from self._through_inner(inner[0])
+        yield from self._closed(None if has_big(self._f) else geometric(self._f, self._index))
+        yield from self._by_branches()
+        yield from self._by_terms()
         for by_sympy in (False, True):
             for primitive in self._primitives(by_sympy):
                 for shift in (ZERO, ONE):
                     step = partial(self._integral_test, primitive, shift)
                     yield from self._telescoping(self._at(primitive, tidy(i + shift)), step)
-            if by_sympy and (closed := antidifference(self._f, self._index)) is not None:
-                yield from (each._replace(is_exact=True) for each in self._telescoping(closed, None))
+            yield from self._closed(antidifference(self._f, self._index) if by_sympy else None)
             for bound, is_upper in () if by_sympy else self._following():
                 yield from self._telescoping(bound if is_upper else -self._at(bound, i + 1), None)
         for end in (self._lo, self._hi):
             yield from self._telescoping(self._at(self._f, end) * i, None)
+
+    def _in_equal_shares(self) -> Iterator[Estimate]:
+        """Where the claimed bound is a multiple of the number of terms."""
+        share = None if self._claimed is None else neat(self._claimed / (self._hi - self._lo + 1))
+        if share is not None and share.names.isdisjoint((self._hi - self._lo).names | {self._index}):
+            yield from islice(self._replaced(share), 1)
+
+    def _closed(self, form: Term | None) -> Iterator[Estimate]:
+        yield from () if form is None else (x._replace(is_exact=True) for x in self._telescoping(form, None))
+
+    def _part(self, big: Term) -> Estimates:
+        return Estimates(self._prover, big, self._upper, self._free)
+
+    def best(self) -> Estimate | None:
+        """The first that is proved, with the closed form of a sum before the others."""
+        closed = self._closed(antidifference(self._f, self._index) if self._big.op == "Sum" else None)
+        usable = (x for x in chain(closed, self) if self._prover.cloud(x.value <= 0).allows(defined(x.value)))
+        facts = ((x, x.proof()) for x in islice(usable, _TRIES))
+        return first(Estimate(x.value, partial(first, [fact]), x.is_exact) for x, fact in facts if fact)
+
+    def _added(self, parts: Sequence[Term], law: Callable[[], Fact | None], words: str) -> Iterator[Estimate]:
+        """From the best estimate of each part, and a law that the parts add up to the whole."""
+        found = list(takewhile(bool, (self._part(part).best() for part in parts)))
+        estimates = list(filter(None, found))
+        values = [estimate.value for estimate in estimates]
+
+        def proof() -> Fact | None:
+            bounds = [estimate.proof() for estimate in estimates]
+            fact = self._prover.from_all(ordered(self._big, total(values), self._upper), [*bounds, law()], values)
+            return self._prover.tell(fact, words, bounds)
+
+        if len(estimates) == len(parts):
+            yield Estimate(total(values), proof, all(estimate.is_exact for estimate in estimates))
+
+    def _cut(self) -> Term | None:
+        """A place within the range at which a `Min`, a `Max` or an `Abs` changes its branch."""
+        cuts = (cut for cut in corners(self._f, self._index) if cut not in (self._lo, self._hi))
+        return first(cut for cut in cuts if self._is_inside(cut))
+
+    def _by_branches(self) -> Iterator[Estimate]:
+        """With the one branch that the terms follow, or else cut where they change it."""
+        prover, index, (branch, *others) = self._prover, self._index, self._branches()
+        if others and (cut := self._cut()) is not None and prover.box().is_integer(cut):
+            values = {"a": self._lo, "b": self._hi, "m": cut, "c": cut + 1}
+            parts = [self._big.with_args([self._f, *ends]) for ends in ((self._lo, cut), (cut + 1, self._hi))]
+            law = partial(prover.lemma, "splitting a sum", index, f=summand(self._big), **values)
+            yield from self._added(parts, law, f"Cut the sum at {cut}")
+        elif others:
+            yield from self._replaced(branch)
+
+    def _by_terms(self) -> Iterator[Estimate]:
+        """Summands that rise and fall apart need the integral test from opposite sides."""
+        terms = summands(self._f)
+        if len(terms) > 1 and not all(self._index not in term.names for term in terms):
+            f, g = (Indexed(self._index, body) for body in (total(terms[:-1]), terms[-1]))
+            whole = self._big.with_args([call("add", f.body, g.body), self._lo, self._hi])
+            if whole is not self._big:
+                yield from self._replaced(whole.args[0])
+                return
+            law = partial(self._prover.lemma, "additivity", self._index, f=f, g=g, a=self._lo, b=self._hi)
+            yield from self._added([whole.with_args([x.body, self._lo, self._hi]) for x in (f, g)], law, "Add up")
+
+    def _of_products(self, inner: Term) -> Iterator[Estimate]:
+        """A multiple of `(1 - g(i))*Product(g(j), (j, i + 1, hi))` telescopes."""
+        i, (_, start, stop) = variable(self._index), inner.args
+        if stop is not self._hi or neat(start - i) is not ONE or self._index in inner.args[0].names - {inner.leaf}:
+            return
+        g = Indexed(self._index, instance(inner, i))
+        factor = neat(replaced(self._f, {inner: ONE}) / (1 - g.body))
+        value = factor * (1 - Term("Product", (g.body, self._lo, self._hi), self._index))
+
+        def proof() -> Fact | None:
+            law = self._prover.lemma("telescoping products", self._index, f=g, a=self._lo, b=self._hi)
+            link = law and self._prover.equal_termwise(self._big, factor * law.formula.args[0])
+            fact = self._prover.from_all(ordered(self._big, value, self._upper), [law, link], [factor])
+            return self._prover.tell(fact, f"{self._big} == {tidy(value)}, as the products telescope")
+
+        if self._index not in factor.names:
+            yield Estimate(value, proof, True)
+
+    def _replaced(self, body: Term) -> Iterator[Estimate]:
+        """From the sum of other terms, which should bound these."""
+        plain = self._big.with_args([body, self._lo, self._hi])
+        for outer in Estimates(self._prover, plain, self._upper, self._free, self._claimed):
+            yield outer._replace(proof=partial(self._termwise, plain, outer))
 
     def _through_inner(self, inner: Term) -> Iterator[Estimate]:
         """With an estimate in the place of an inner sum or product. A closed form comes first."""
@@ -121,9 +210,7 @@ class Estimates:
         usable = [x for x in estimates if prover.cloud(x.value <= 0).allows(defined(x.value))]
         for estimate in sorted(usable, key=lambda x: not x.is_exact)[:_INNER]:
             body = neat(replaced(self._f, {inner: substitute(estimate.value, {i.leaf: variable(self._index)})}))
-            plain = self._big.with_args([body, self._lo, self._hi])
-            for outer in Estimates(self._prover, plain, self._upper, self._free, self._claimed):
-                yield Estimate(outer.value, partial(self._termwise, plain, outer))
+            yield from (outer._replace(is_exact=False) for outer in self._replaced(body))
 
     def _termwise(self, plain: Term, outer: Estimate) -> Fact | None:
         f, g = (summand(big) for big in ordered(self._big, plain, self._upper).args)
@@ -178,20 +265,26 @@ class Estimates:
     def _of_product(self) -> Iterator[Estimate]:
         name = f"a product {'below' if self._upper else 'above'} an exponential"
         rates = [(rate, name) for rate in unique(exponents(self._big, self._upper))]
+        if not self._upper and len(rates) > 1:
+            rates[0] = rates[0][0], "a product of factors near 1"
+        if antidifference(rates[-1][0], self._index) is not None:  # the factors telescope
+            rates.insert(0, rates.pop())
         first_factor = self._at(self._f, self._lo)
         if self._upper and not self._prover.cloud(first_factor >= 0).allows(first_factor >= 0):
             rates = [((x := neat(self._f - 1)) + neat(x**2), "a product of any signs")]
         for rate, name in rates:
-            total = Term("Sum", (rate, self._lo, self._hi), self._index)
-            for estimate in Estimates(self._prover, total, self._upper, self._free):
+            rate_sum = Term("Sum", (rate, self._lo, self._hi), self._index)
+            for estimate in Estimates(self._prover, rate_sum, self._upper, self._free):
                 value = neat(call("exp", estimate.value))
-                yield Estimate(value, partial(self._through_logarithm, name, total, estimate, value), estimate.is_exact)
+                yield Estimate(
+                    value, partial(self._through_logarithm, name, rate_sum, estimate, value), estimate.is_exact
+                )
 
-    def _through_logarithm(self, name: str, total: Term, estimate: Estimate, value: Term) -> Fact | None:
+    def _through_logarithm(self, name: str, rate_sum: Term, estimate: Estimate, value: Term) -> Fact | None:
         prover = self._prover
         if (inside := estimate.proof()) is None:
             return None
-        bound = prover.lemma(name, self._index, f=summand(self._big), g=summand(total), a=self._lo, b=self._hi)
+        bound = prover.lemma(name, self._index, f=summand(self._big), g=summand(rate_sum), a=self._lo, b=self._hi)
         if bound is None:
             return None
         size, raw = bound.formula.args[not self._upper], call("exp", estimate.value)
@@ -200,38 +293,23 @@ class Estimates:
         fact = prover.from_all(
             goal, [rough, rough and Analysis(prover, raw <= value).rewritten(raw - value)], [raw, value]
         )
-        words = f"{goal}, as each factor is {'at most' if self._upper else 'at least'} exp({total.args[0]})"
+        words = f"{goal}, as each factor is {'at most' if self._upper else 'at least'} exp({rate_sum.args[0]})"
         return prover.tell(fact, words, [inside])
 
     def _of_integral(self) -> Iterator[Estimate]:
-        yield from self._piecewise()
+        if (cut := self._cut()) is not None:
+            parts = [self._big.with_args([self._f, *ends]) for ends in ((self._lo, cut), (cut, self._hi))]
+            law = partial(self._prover.applied, attempt(integrals.splitting, self._prover.context, self._big, cut))
+            yield from self._added(parts, law, f"Cut the integral at {cut}")
         candidates = [bound if is_upper else -bound for bound, is_upper in self._following()]
         for by_sympy in (False, True):
             for primitive in (*self._primitives(by_sympy), *candidates * (not by_sympy)):
                 ends = [self._end_value(primitive, end) for end in (self._lo, self._hi)]
                 yield Estimate(ends[1] - ends[0], partial(self._by_primitive, primitive, *ends))
 
-    def _piecewise(self) -> Iterator[Estimate]:
-        """Cut where a `Min`, a `Max` or an `Abs` changes its branch."""
-        cuts = (cut for cut in corners(self._f, self._index) if cut not in (self._lo, self._hi))
-        if (cut := first(cut for cut in cuts if self._is_inside(cut))) is None:
-            return
-        pieces = [self._big.with_args([self._f, *ends]) for ends in ((self._lo, cut), (cut, self._hi))]
-        estimates = [islice(Estimates(self._prover, piece, self._upper, self._free), _INNER) for piece in pieces]
-        for pair in cartesian(*estimates):
-            yield Estimate(pair[0].value + pair[1].value, partial(self._joined, cut, pair))
-
     def _is_inside(self, cut: Term) -> bool:
         inside = in_range(self._big, cut)
         return self._prover.cloud(inside).suggests(inside) and self._prover.prove(inside) is not None
-
-    def _joined(self, cut: Term, pair: Sequence[Estimate]) -> Fact | None:
-        prover, values = self._prover, [estimate.value for estimate in pair]
-        if not ((left := pair[0].proof()) and (right := pair[1].proof())):
-            return None
-        split = prover.applied(attempt(integrals.splitting, prover.context, self._big, cut))
-        fact = prover.from_all(ordered(self._big, values[0] + values[1], self._upper), [left, right, split], values)
-        return prover.tell(fact, f"Cut the integral at {cut}", [left, right])
 
     def _end_value(self, primitive: Term, end: Term) -> Term:
         """A guess at the limit: where the primitive is not defined, that it vanishes."""

@@ -32,13 +32,14 @@ from symbe.language.terms import (
 from symbe.search.analysis import Analysis
 from symbe.search.attempts import first
 from symbe.search.isolating import isolate
-from symbe.search.rearranging import tidy
+from symbe.search.rearranging import simplified, tidy
 from symbe.search.relevance import atoms
-from symbe.search.sums import numbers, weights
+from symbe.search.sums import halves, numbers, ranges, weights
 from symbe.search.sums.comparing import Comparison, series_at_most, summand
 from symbe.search.sums.estimates import Estimates, ordered
 from symbe.search.sums.guesses import guessed, is_explicit, leading
 from symbe.search.sums.limits import in_the_limit
+from symbe.search.sums.monomials import log_slope
 from symbe.search.sums.orders import Order, chained
 from symbe.search.sums.ratios import Ratios
 from symbe.search.templates import Found, with_constant
@@ -59,7 +60,7 @@ def bigs_in(term: Term) -> list[Term]:
 def _target(big: Term, smaller: Term, larger: Term) -> Term | None:
     """The value of the big term at which the two sides are equal."""
     value = isolate(_HOLE, *[replaced(side, {big: _HOLE}) for side in (smaller, larger)])
-    return None if value is None else tidy(value)
+    return None if value is None else ZERO if simplified(value) is ZERO else tidy(value)
 
 
 def _is_upper(big: Term, smaller: Term, larger: Term) -> bool:
@@ -69,7 +70,8 @@ def _is_upper(big: Term, smaller: Term, larger: Term) -> bool:
         if term is big:
             return True
         k = next(k for k, arg in enumerate(term.args) if big in atoms(arg))
-        return rises(term.args[k]) != (term.op == "neg" or (term.op, k) == ("div", 1))
+        inverts = (term.op, k) == ("pow", 0) and tidy(term.args[1]).op == "neg"
+        return rises(term.args[k]) != (inverts or term.op == "neg" or (term.op, k) == ("div", 1))
 
     return rises(smaller - larger)
 
@@ -136,7 +138,22 @@ def find_order(prover: Prover, order: Order, smaller: Term, larger: Term) -> Fou
         found = comparison.at_most() if upper else comparison.at_least()
         return found and _carried_over(prover, order, smaller, larger, found)
 
-    return by_weights() or by_estimates()
+    def one_half(part: Term) -> Found | None:
+        is_sum = part.op == "Sum"
+        return find_order(prover, order, part, target) if is_sum else Comparison(prover, order, part, target).at_most()
+
+    def by_halves() -> Found | None:
+        found = halves.by_halves(prover, order, big, target, one_half)
+        return found and _carried_over(prover, order, smaller, larger, found)
+
+    is_convolution = upper and (pair := halves.factors(big)) and not _decays_fast(pair[1], big, order)
+    return (by_halves() if is_convolution else None) or by_weights() or by_estimates()
+
+
+def _decays_fast(factor: Term, big: Term, order: Order) -> bool:
+    """Exponentially, at a rate that the constant may depend on. Laplace's method is quicker then."""
+    slope = log_slope(factor, variable(big.leaf))
+    return slope is not None and slope.names <= order.parameters
 
 
 def _by_one_part(prover: Prover, order: Order, smaller: Term, larger: Term) -> Found | None:
@@ -250,7 +267,7 @@ def _by_signs(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     elif big.op == "Product":
         yield prover.lemma("positive factors", big.leaf, **values)
     else:
-        yield first(prover.lemma("a positive term", big.leaf, c=end, **values) for end in big.args[1:])
+        yield ranges.positive(prover, big)
 
 
 def _positive(prover: Prover, big: Term) -> Fact | None:
@@ -298,15 +315,16 @@ def _by_bounds(prover: Prover, goal: Term) -> Iterator[Fact | None]:
         if target is None or big.op == "Product" or smaller is ZERO:
             return None
         on_a_path = target.names == {prover.context.growing}
-        simple = leading(target) * (ONE / 2 if upper else TWO) if on_a_path else target
+        simple = leading(target) * (ONE / 2 if upper else TWO) if on_a_path or goal.op == "<" else target
         comparison = Comparison(prover, _EXACT, big, simple / slack if upper else simple)
         if (found := comparison.at_most() if upper else comparison.at_least()) is None:
             return None
-        given = [found[1], prover.prove(ordered(simple, target, upper)), *[prover.prove(simple >= 0)] * upper]
-        return _from_bound(
-            prover, goal, prover.from_all(ordered(big, target, upper), given, [simple, target]), found[1]
-        )
+        room, bound = (call(goal.op, *ordered(side, target, upper).args) for side in (simple, big))
+        given = [found[1], prover.prove(room), *[prover.prove(simple >= 0)] * upper]
+        return _from_bound(prover, goal, prover.from_all(bound, given, [simple, target]), found[1])
 
+    if target is ZERO and not upper and goal is not (sign := call(goal.op, ZERO, big)):
+        yield _from_bound(prover, goal, prover.prove(sign))
     yield by_weights(_SLACK) if prover.context.growing else None
     if not (goal.names or is_finite_range(big)) and big.op != "Product":
         yield numbers.bounded(prover, big, goal, upper, target, _EXACT)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
 
-from symbe.kernel.asymptotics import LEVELS, expansion
+from symbe.kernel.asymptotics import LEVELS, expansion, holds_eventually
 from symbe.kernel.facts import Refused
 from symbe.kernel.meaning import is_finite_range
 from symbe.kernel.series import LOG_S, Scale
@@ -20,7 +20,7 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.numeric.evaluation import LARGEST
-from symbe.search.rearranging import joined, simplified
+from symbe.search.rearranging import joined, neat, simplified
 from symbe.search.sums import weights
 from symbe.search.sums.primitives import antiderivative, exponents
 
@@ -62,12 +62,24 @@ def explicit(term: Term) -> Term:
 
     def change(node: Term) -> Term:
         if node.op == "Product" and (exponent := integral(next(exponents(node, upper=True)), node)) is not None:
-            return call("exp", exponent)
+            power = neat(call("exp", exponent))
+            return call("exp", exponent) if any(part.op == "exp" for part in subterms(power)) else power
         sums = [part for part in subterms(node, stop=BIG_OPERATORS) if part.op == "Sum"] if node.op == "exp" else []
         values = {big: integral(big.args[0], big) for big in sums}
         return replaced(node, {big: value for big, value in values.items() if value is not None})
 
     return rewritten(term, change) if has_big(term) else term
+
+
+def seems_to_outgrow(term: Term, other: Term) -> bool:
+    """On a path, by the expansion of a product or of some part of a sum."""
+    shape = explicit(term)
+    parts = weights.below(shape, coarse=True) if shape.op == "Sum" else []
+    for size in [weights.worth(shape, part, shape.args[0]) for part in parts] or [shape]:
+        with suppress(Refused):
+            if holds_eventually(other <= size):
+                return True
+    return False
 
 
 @lru_cache(maxsize=1024)

@@ -61,6 +61,9 @@ def above_sum(big: Term, stretch: Stretch | None, holds: Holds, is_allowed: Call
         for scale, d in ((scale, d) for scale in changes for d in rising):
             density = call("Min", (i / scale) ** d, (scale / i) ** (e := [*falling, ONE][0])) / i
             yield Weight(density, "weights with a peak", {**values, "s": scale, "d": d, "e": e})
+        for scale in changes * (stretch is None):
+            density = 1 / ((i + scale) * log(1 + big.args[2] / scale))
+            yield Weight(density, "harmonic weights beyond a scale", {"s": scale})
         for e in rising * (stretch is None):
             yield Weight((i / big.args[2]) ** e / i, "rising weights", {**values, "s": big.args[2], "e": e})
         for e in falling:

@@ -8,7 +8,19 @@ from itertools import product as choices
 from symbe.errors import InputError
 from symbe.kernel.calculus import derivative
 from symbe.kernel.facts import Refused
-from symbe.language.terms import BIG_OPERATORS, ZERO, Term, call, instance, replaced, subterms, total, variable
+from symbe.language.terms import (
+    BIG_OPERATORS,
+    ONE,
+    ZERO,
+    Term,
+    call,
+    instance,
+    replaced,
+    substitute,
+    subterms,
+    total,
+    variable,
+)
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import factors_of, joined, neat, simplified, summands
 from symbe.search.relevance import has_transcendental
@@ -47,6 +59,15 @@ def antiderivative(f: Term, index: str, by_sympy: bool = False) -> Term | None:
         if None not in parts:
             return total(part for part in parts if part is not None)
     return _from_sympy(f, index, "integrate") if by_sympy else None
+
+
+def geometric(f: Term, index: str) -> Term | None:
+    """The `antidifference` of a geometric or a constant term."""
+    x = variable(index)
+    if index not in f.names:
+        return f * x
+    ratio = neat(substitute(f, {index: x + 1}) / f)
+    return None if index in ratio.names or ratio is ONE else f * neat(ratio / (ratio - 1))
 
 
 @lru_cache(maxsize=256)

@@ -10,11 +10,12 @@ from symbe.kernel import axioms
 from symbe.kernel.facts import Fact
 from symbe.kernel.meaning import is_finite_range
 from symbe.language.terms import ZERO, Indexed, Term, equal, product
-from symbe.search.attempts import attempt
+from symbe.search.attempts import attempt, first
 from symbe.search.moments.lifting import linear_form
 from symbe.search.rearranging import simplified
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import summand
+from symbe.search.sums.guesses import is_explicit
 
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
@@ -54,6 +55,12 @@ def _exchanged(prover: Prover, big: Term, other: Term) -> Fact | None:
     return prover.tell(prover.from_all(equal(big, other), links, ()), f"{big} == {other}, by exchanging the sums")
 
 
+def positive(prover: Prover, big: Term) -> Fact | None:
+    """That a sum of nonnegative terms is positive, since its first or its last is."""
+    _, a, b = big.args
+    return first(prover.lemma("a positive term", big.leaf, f=summand(big), a=a, b=b, c=end) for end in (a, b))
+
+
 def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
     bigs = [atom for atom in atoms(goal) if is_finite_range(atom)][:_MAX_SUMS]
     for big in bigs:
@@ -61,6 +68,8 @@ def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
             name = "empty sum" if big.op == "Sum" else "empty product"
             yield prover.lemma(name, big.leaf, f=summand(big), a=big.args[1], b=big.args[2])
     sums = [big for big in bigs if big.op == "Sum"]
+    for big in sums if goal.op in ("<", "!=") and ZERO in goal.args else ():
+        yield None if is_explicit(big) else positive(prover, big)
     for whole, part in permutations(sums, 2):
         (body, a, b), (_, c, d) = whole.args, part.args
         values: dict[str, Term | Indexed] = {"f": summand(whole), "a": a, "b": b}

@@ -16,6 +16,7 @@ from symbe.language.terms import (
     ONE,
     TWO,
     ZERO,
+    Indexed,
     Term,
     call,
     either,
@@ -27,7 +28,8 @@ from symbe.language.terms import (
 )
 from symbe.search.attempts import first
 from symbe.search.rearranging import neat, summands, tidy, unsigned
-from symbe.search.sums.guesses import explicit, has_big
+from symbe.search.relevance import atoms
+from symbe.search.sums.guesses import explicit, has_big, is_explicit
 from symbe.search.sums.monomials import Monomial, Stretch, degree, log_slope, raised
 from symbe.search.sums.orders import Order, by_cases, chained, identical
 from symbe.search.templates import Found, with_constant
@@ -55,6 +57,7 @@ class Ratios:
     def compare(self, smaller: Term, larger: Term) -> Found | None:
         """`smaller <= C*larger`."""
         prover, order, plain = self._prover, self._order, explicit(smaller / larger)
+        self._learn_signs(smaller / larger)
         if order.is_exact or has_big(plain):
             is_on_path = (
                 order.is_exact and plain.names == {self._index.leaf, prover.context.growing} and not has_big(plain)
@@ -65,6 +68,13 @@ class Ratios:
             return order.compare(prover, smaller, larger) or self._by_ratio(smaller, larger, self._by_groups)
         found = self._by_ratio(smaller, larger, self._bounded)
         return found or (None if symbolic_exponents([plain]) else order.compare(prover, smaller, larger))
+
+    def _learn_signs(self, term: Term) -> None:
+        """Of inner products, once for the many steps that need them."""
+        for big in [part for part in atoms(term) if part.op == "Product" and is_explicit(part)]:
+            f, a, b = big.args
+            if sign := self._prover.lemma("positive factors", big.leaf, f=Indexed(big.leaf, f), a=a, b=b):
+                self._prover.learn(sign)
 
     def _by_ratio(self, smaller: Term, larger: Term, method: Method) -> Found | None:
         prover, ratio = self._prover, self._read(smaller / larger).term
@@ -210,6 +220,8 @@ class Ratios:
     def _on_path(self, ratio: Term) -> Found | None:
         """Where the factors in the index are below some number, and an expansion shows the rest to be small enough."""
         prover, order = self._prover, self._prover.free_order(ONE)
+        if (inner := first(factor for factor in self._read(ratio).factors if has_big(factor))) is not None:
+            return self._without_product(ratio, inner, order)
         own, ends = self._own(ratio), [INFINITY if end.names else end for end in self._ends]
         if not (own.names <= self._index.names and order.seems(prover, own, ONE)):
             return None
@@ -218,6 +230,18 @@ class Ratios:
             return None
         given = [found[1], identical(prover, ratio, own * rest), *map(prover.prove, (rest >= 0, found[0] * rest <= 1))]
         return with_constant(ONE, prover.from_all(ratio <= ONE * ONE, given, [ratio, own, rest]))
+
+    def _without_product(self, ratio: Term, inner: Term, order: Order) -> Found | None:
+        """On a path, where the constant of an inner product goes into the ratio."""
+        prover, rest = self._prover, self._read(ratio / inner).term
+        if (bound := order.compare(prover, inner, explicit(inner))) is None:
+            return None
+        larger = bound[1].formula.args[1]
+        if (found := self._on_path(after := self._read(rest * larger).term)) is None:
+            return None
+        given = [bound[1], found[1], prover.prove(rest >= 0)]
+        given += [identical(prover, ratio, rest * inner), identical(prover, after, rest * larger)]
+        return with_constant(ONE, prover.from_all(ratio <= ONE * ONE, given, [ratio, after, rest, inner, larger]))
 
     def _by_solver(self, ratio: Term, monomial: Monomial) -> Found | None:
         """What the constant may depend on goes straight into it."""

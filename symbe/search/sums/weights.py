@@ -219,6 +219,13 @@ def below_integral(big: Term) -> Iterator[Weight]:
         yield Weight(1 / (t * log(last / first)), primitive=log(t) / log(last / first), ends=(first, last))
 
 
+def truncated(big: Term, far: Term) -> Term:
+    """A series up to a far index; an integral likewise, and from as near to a lower limit of 0."""
+    body, lo, hi = big.args
+    lo = 1 / far if big.op == "Integral" and lo is ZERO else lo
+    return big.with_args([body, lo, far if hi is INFINITY else hi])
+
+
 def below(big: Term, coarse: bool = False) -> list[Weight]:
     return list(below_sum(big, coarse) if big.op == "Sum" else below_integral(big))
 
