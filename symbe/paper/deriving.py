@@ -24,7 +24,7 @@ from symbe.paper.elimination import Elimination
 from symbe.paper.parts import Chain, Line, Step, Use
 from symbe.paper.values import at_values
 from symbe.search.budget import Budget
-from symbe.search.decide import truth_only
+from symbe.search.decide import by_form, truth_only
 from symbe.search.outcome import Verdict
 from symbe.search.prover import Prover
 
@@ -215,9 +215,11 @@ class ResultDeriver:
         return new if self.shows(claim, link.cases, usable, thorough=True) else None
 
     def _is_at_most(self, link: Step, smaller: Term, larger: Term) -> bool:
+        """By form alone: `E(norm(W)) <= E(norm(W)^2)` may hold too, but would throw a better link away."""
         properties = [line for line in self.result.properties if line in link.earlier]
         given = [self._as_premise(line, self._checker.statement(line)) for line in properties]
-        return self.shows(smaller <= larger, link.cases, given)
+        claim = replace(self._checker.claim(self.result, smaller <= larger, link.cases, given), finite_moments=True)
+        return self._checker.decide(claim, by_form, thorough=False).verdict is Verdict.PROVED
 
     def _folded(self, bound: Expr, printed: Expr) -> Expr:
         """A term that the statement does not have joins one that is no smaller, as `gamma` joins `sqrt(d)*gamma`."""

@@ -287,6 +287,12 @@ def truth_only(search: Search) -> Iterator[Certificate | None]:
     yield from proof_only(search)
 
 
+def by_form(search: Search) -> Iterator[Certificate | None]:
+    """Means are compared only through their variables."""
+    search.budget.levels = 0
+    yield from truth_only(search)
+
+
 def contradiction_only(search: Search) -> Iterator[Certificate | None]:
     yield search.contradiction()
 
