@@ -8,6 +8,7 @@
     asymptotics  what holds eventually on a path (series)
     axioms       rules for monotone operators, norms, sums and expectations
     vectors      inner products, by their algebra (bilinear, canonical); `matrices` has norms, eigenvalues and inverses
+    integrability  that a moment is finite, by the form of its variable
     quantifiers  every real number or vector, and suprema
     induction    over the integers
     lemmas       the textbook's, as data

@@ -168,13 +168,17 @@ def _finite_if_bounded(term: Term) -> Term:
     if term.op == "Sum" and is_finite_range(term):
         return both(*map(finiteness, term.args[1:]), for_each_term(term, _finite_if_bounded))
     if term.op == "E" and finite_moment(term) is not TRUE:
-        return both(surely(finiteness(term.args[0])), either(finite_moment(term), surely(term.args[0] >= 0)))
+        return both(surely(finiteness(term.args[0])), either(surely(term.args[0] >= 0), finite_moment(term)))
     return finiteness(term)
 
 
 def _finite_unless_bounded(formula: Term) -> Term:
     if formula.op in ("<=", "<", "=="):
         return both(_finite_if_bounded(formula.args[0]), finiteness(formula.args[1]))
+    if formula.op == "forall":
+        condition, body = formula.args[0].args
+        each = forall(formula.leaf, condition, _finite_unless_bounded(body))
+        return both(forall(formula.leaf, TRUE, finiteness(condition)), each)
     return finiteness(formula)
 
 

@@ -148,12 +148,17 @@ class Result:
         trusts = [reason for reason in link.by if isinstance(reason, Trust)]
         if trusts[1:]:
             raise InputError("a step is cited, assumed or pending, and only one of these")
-        by = tuple(self._premise(reason) for reason in link.by if not isinstance(reason, Trust | Erratum))
+        by = tuple(self._premise(reason) for reason in link.by if not isinstance(reason, Condition | Trust | Erratum))
+        conditions = tuple(reason for reason in link.by if isinstance(reason, Condition))
+        for entry in conditions:
+            if entry not in self.given and entry not in self.introduced:
+                raise InputError(f"{self.ref} has no condition {entry.label}, so `by` cannot name it")
         self._last_ref = link.ref.removeprefix("after ") or self._last_ref
         ref = link.ref or (f"after {self._last_ref}" if self._last_ref else f"proof of {self.ref}")
         identity = f"{self.ref}/{len(self.steps) + 1}"
         trust = trusts[0] if trusts else None
         added = Step(self, identity, ref, statement, self.cases, tuple(self.lines), by, trust, link.printed, link.note)
+        added.conditions = conditions
         added.corrects = next((reason for reason in link.by if isinstance(reason, Erratum)), None)
         self.steps.append(added)
         if statement is not None:

@@ -22,6 +22,8 @@ def build(result: Result, head: Term, links: Sequence[Link | Repair], ref: str) 
     as_printed: list[Step] = []
     for link in links:
         left = _relation(repaired[-1]).args[1] if repaired else head
+        if as_printed and _relation(as_printed[-1]).args[1] is not left:
+            raise InputError("unless it ends the chain, a repair must reach the same right side as the printed links")
         if isinstance(link, Repair):
             printed, instead = _both_readings(result, left, link, ref)
         else:
@@ -67,12 +69,12 @@ def _both_readings(result: Result, left: Term, repair: Repair, ref: str) -> tupl
     first_step, first_line = len(result.steps), len(result.lines)
     printed = _added(result, left, repair.printed, ref)
     for old in result.steps[first_step:]:
-        old.replaced = repair.fault
+        old.replaced, old.witness = repair.fault, tuple(map(result.read, repair.witness))
     del result.lines[first_line:]
     first_step = len(result.steps)
     instead = _added(result, left, repair.instead, ref)
     for new in result.steps[first_step:]:
         new.replaces, new.printed = repair.fault, False
-    if not (printed and instead) or _relation(printed[-1]).args[1] is not _relation(instead[-1]).args[1]:
-        raise InputError("a repair must end at the same right side as the links that it replaces")
+    if not (printed and instead):
+        raise InputError("a repair needs a printed link, and a link to stand in its place")
     return printed, instead

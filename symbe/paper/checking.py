@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from symbe.language.claims import Claim
 from symbe.language.operators import DECLARATIONS
+from symbe.language.overloading import resolved
 from symbe.language.sorts import Sorts
 from symbe.language.terms import (
     FALSE,
@@ -19,12 +21,14 @@ from symbe.language.terms import (
     number,
     renamed_apart,
     substitute,
+    subterms,
     variable,
 )
 from symbe.paper import arbitrary
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Condition, Definition, Line, Step, Use
-from symbe.search.decide import Plan, consistency, contradiction_only, faults_only, in_doubt, proof_only
+from symbe.search.decide import Plan, any_proof, consistency, contradiction_only, faults_only, in_doubt, proof_only
+from symbe.search.objects.matching import APPLIED, UNIVERSAL, keys_in
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.relevance import related
 from symbe.search.workers import Workers
@@ -96,9 +100,10 @@ class Checker:
         Where one is not, the step's real claim differs from this one, and is decided afresh.
         """
         for step in steps:
-            if not step.trust:
-                premises = [self.premise(line, step.result, hoping=True) for line in self.named(step)]
-                self._started(self.claim(step.result, self.statement(step), step.cases, premises), proof_only, False)
+            if not (step.trust or step.witness):
+                lines, without = self._narrowest(step)
+                claim = self._claim_from(step, lines, without, hoping=True)
+                self._started(claim, any_proof if without else proof_only, False)
 
     def filled(self, term: Term) -> Term:
         """With a number for each of the paper's constants."""
@@ -128,9 +133,16 @@ class Checker:
         depends_on = line.depends_on if isinstance(line, Use) else result.depends_on
         return Premise(self.statement(line), line.cases, depends_on, proved)
 
-    def claim(self, result: Result, statement: Term, cases: tuple[Term, ...], premises: Iterable[Premise]) -> Claim:
+    def claim(
+        self,
+        result: Result,
+        statement: Term,
+        cases: tuple[Term, ...],
+        premises: Iterable[Premise],
+        without: Collection[Term] = (),
+    ) -> Claim:
         """A `<~` premise gets a constant of its own. One from another case becomes an implication, or a `forall`."""
-        where = [*map(self.filled, (*result.where, *arbitrary.as_premises(cases)))]
+        where = [*map(self.filled, (*[x for x in result.where if x not in without], *arbitrary.as_premises(cases)))]
         trusted: list[Term] = []
         taken = {*result.names, *result.arbitrary}
         for premise in premises:
@@ -150,9 +162,11 @@ class Checker:
         [statement], where, trusted = ([renamed_apart(x, declared) for x in xs] for xs in ([statement], where, trusted))
         return Claim(statement, tuple(where), result.depends_on, tuple(trusted), finite_moments=False)
 
-    def _claim_from(self, step: Step, lines: Sequence[Line]) -> Claim:
-        premises = [self.premise(line, step.result) for line in lines]
-        return self.claim(step.result, self.statement(step), step.cases, premises)
+    def _claim_from(
+        self, step: Step, lines: Sequence[Line], without: Collection[Term] = (), hoping: bool = False
+    ) -> Claim:
+        premises = [self.premise(line, step.result, hoping) for line in lines]
+        return self.claim(step.result, self.statement(step), step.cases, premises, without)
 
     def standing(self, lines: Iterable[Line]) -> tuple[Line, ...]:
         """Those that are not known to be wrong, and that this reading of the paper has."""
@@ -175,16 +189,61 @@ class Checker:
         defining = [line for line in step.earlier if isinstance(line, Definition) or line in step.result.properties]
         return tuple(dict.fromkeys([*defining, *step.by]))
 
-    def _decided(self, step: Step) -> Checked:
+    def _narrowest(self, step: Step) -> tuple[tuple[Line, ...], frozenset[Term]]:
+        """The named premises, and the hypotheses to leave out.
+
+        Once `by` names anything, it must name each `forall`, and each fact about an object that is not mentioned.
+        """
+        named = {resolved(formula, step.result.sorts) for entry in step.conditions for formula in entry.formulas}
+        mentioned = set(subterms(*named, *map(self.statement, (step, *step.by))))
+        structured = step.result.sorts.structured
+
+        def is_read(formula: Term) -> bool:
+            terms = {key for key in keys_in(formula) if key.op in APPLIED}
+            objects = formula.names & structured if formula.op not in DECLARATIONS else frozenset()
+            is_near = formula.op not in UNIVERSAL and terms <= mentioned and objects <= names_in(mentioned)
+            return is_near or formula in named or not (step.by or step.conditions)
+
+        lines = tuple(line for line in self.named(step) if line in step.by or is_read(self.statement(line)))
+        return lines, frozenset(filterfalse(is_read, step.result.hypotheses))
+
+    def _unproved(self, lines: Sequence[Line]) -> tuple[Line, ...]:
+        """Without those that the kernel proved from the others: what meets the rest meets these too."""
+        present = set(lines)
+
+        def follows(line: Line) -> bool:
+            checks = [] if isinstance(line, Definition | Use) else list(map(self.check, self.supports(line)))
+            return bool(checks) and all(
+                x.outcome.verdict is Verdict.PROVED and present >= {*x.premises} for x in checks
+            )
+
+        return tuple(line for line in lines if not follows(line))
+
+    def _trials(self, step: Step) -> Iterator[tuple[Plan, tuple[Line, ...], Claim]]:
         """A proof is tried from the named premises first. A witness must meet every earlier fact.
 
         The printed link of a gap is the exception: it is judged by the paper's own reasons alone.
         """
-        seconds, gap = 0.0, step.replaced is not None and step.replaced.kind == "gap"
+        named, (narrow, without) = self.named(step), self._narrowest(step)
+        is_gap = step.replaced is not None and step.replaced.kind == "gap"
+
+        def standing() -> tuple[Line, ...]:
+            return named if is_gap else self.standing(step.earlier)
+
+        if step.witness:
+            claim = self._claim_from(step, lines := self._unproved(standing()))
+            yield faults_only, lines, replace(claim, where=(*claim.where, *map(self.filled, step.witness)))
+        yield any_proof if without else proof_only, narrow, self._claim_from(step, narrow, without)
+        if without or narrow != named:
+            yield proof_only, named, self._claim_from(step, named)
+        if step.replaced and (lines := self._unproved(standing())) != standing():
+            yield faults_only, lines, self._claim_from(step, lines)
+        yield in_doubt, standing(), self._claim_from(step, standing())
+
+    def _decided(self, step: Step) -> Checked:
+        seconds = 0.0
         for thorough in (False, True):
-            for plan in (proof_only, in_doubt):
-                lines = self.named(step) if plan is proof_only or gap else self.standing(step.earlier)
-                claim = self._claim_from(step, lines)
+            for plan, lines, claim in self._trials(step):
                 outcome = self.decide(claim, plan, thorough)
                 seconds += outcome.seconds
                 if outcome.verdict is not Verdict.UNKNOWN:

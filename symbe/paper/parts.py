@@ -93,8 +93,10 @@ class Step:
     trust: Trust | None = None
     printed: bool = True
     note: str = ""
+    conditions: tuple[Condition, ...] = ()  # that `by` names
     corrects: Erratum | None = None  # on a step typed in corrected form only
     replaced: Erratum | None = None  # on a printed link that a repair spans
+    witness: tuple[Term, ...] = ()  # what a witness against such a link is expected to meet
     replaces: Erratum | None = None  # on a link of the repair
 
 
@@ -138,7 +140,7 @@ class Use:
 
 
 Line: TypeAlias = Step | Chain | Definition | Use
-Reason: TypeAlias = Line | Trust | Erratum
+Reason: TypeAlias = Line | Condition | Trust | Erratum
 Reasons: TypeAlias = Reason | Iterable[Reason]
 
 
@@ -161,8 +163,18 @@ class Repair:
     fault: Erratum
     printed: list[Link]
     instead: list[Link]
+    witness: list[Formula]
 
 
-def repair(kind: FaultKind, why: str, printed: Link | Iterable[Link], instead: Link | Iterable[Link]) -> Repair:
-    """Links of a chain as the paper prints them, and others that reach the same right side."""
-    return Repair(erratum(kind, why), as_list(printed), as_list(instead))
+def repair(
+    kind: FaultKind,
+    why: str,
+    printed: Link | Iterable[Link],
+    instead: Link | Iterable[Link],
+    witness: Formula | Iterable[Formula] = (),
+) -> Repair:
+    """Links of a chain as the paper prints them, and others that reach the same right side or end the chain.
+
+    `witness` says where to look for one against the printed links, as in "n == 1". It never helps a proof.
+    """
+    return Repair(erratum(kind, why), as_list(printed), as_list(instead), as_list(witness))

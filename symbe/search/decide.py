@@ -281,6 +281,12 @@ def proof_only(search: Search) -> Iterator[Certificate | None]:
     yield search.analytic_proof() if search.budget.thorough else None
 
 
+def any_proof(search: Search) -> Iterator[Certificate | None]:
+    """With analysis in the first round too, for a claim with few premises."""
+    yield from proof_only(search)
+    yield None if search.budget.thorough else search.analytic_proof()
+
+
 def truth_only(search: Search) -> Iterator[Certificate | None]:
     """Where any constant will do."""
     search.budget.tightens = False

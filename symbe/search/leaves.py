@@ -18,7 +18,7 @@ from symbe.search import vectors
 from symbe.search.attempts import attempt, first
 from symbe.search.laws import congruences, norm_laws
 from symbe.search.rearranging import roomy
-from symbe.search.relevance import has_transcendental, related
+from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import Scope
 
 if TYPE_CHECKING:
@@ -42,6 +42,15 @@ class Leaves(Scope):
     def from_all(self, goal: Term, given: Sequence[Fact | None], atoms: Sequence[Term]) -> Fact | None:
         """As `from_facts`, if each attempt gave its fact."""
         return self.from_facts(goal, list(filter(None, given)), atoms) if all(given) else None
+
+    def of_indices(self, goal: Term) -> Fact | None:
+        """By integer arithmetic on the premises about plain numbers."""
+        numeric = related(goal, [x for x in self._premises if not any(atom.args for atom in atoms(x))])
+        given = self._facts([x for x in numeric if not has_transcendental(x)])
+        if (key := (goal, *given)) not in self._of_indices:
+            fact = attempt(oracles.enclosure, self.context, goal, given)
+            self._of_indices[key] = fact or self._arithmetic(goal, given, "smt", integers=True)
+        return self._of_indices[key]
 
     def at_once(self, goal: Term) -> Fact | None:
         """By one quick call of an oracle."""

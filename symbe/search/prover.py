@@ -32,8 +32,8 @@ from symbe.search.constants import order_of
 from symbe.search.leaves import Leaves
 from symbe.search.moments import finiteness, independence
 from symbe.search.moments import goals as moments
+from symbe.search.objects import degrees, heredity, instances, suprema
 from symbe.search.objects import goals as objects
-from symbe.search.objects import instances, suprema
 from symbe.search.relevance import atoms, has_transcendental, related
 from symbe.search.scope import is_plain
 from symbe.search.sums import goals, ranges
@@ -69,7 +69,7 @@ class Prover(Leaves):
         waiting, self._waiting, stuck = self._waiting, [], []
         for implication in waiting:
             with self.budget.within(self.budget.thorough):
-                condition = self.prove(implication.formula.args[0])
+                condition = self.prove_condition(implication.formula.args[0])
             if condition:
                 self._failed.clear()
                 self.learn(facts.modus_ponens(implication, condition))
@@ -90,7 +90,7 @@ class Prover(Leaves):
         for universal in [formula for formula, fact in self._known.items() if _is_worth_instances(fact)]:
             for index in indices:
                 if self.is_new(universal, index) and (fact := attempt(facts.specialize, self._known[universal], index)):
-                    condition = self.prove(fact.formula.args[0])
+                    condition = self.prove_condition(fact.formula.args[0])
                     self.learn(facts.modus_ponens(fact, condition) if condition else fact)
 
     def prove(self, goal: Term) -> Fact | None:
@@ -106,6 +106,11 @@ class Prover(Leaves):
         elif not is_plain(goal):
             self._known[goal] = fact
         return fact
+
+    def prove_condition(self, goal: Term) -> Fact | None:
+        """Most conditions of a `forall` only compare indices."""
+        compares_indices = all(x.op == "name" and self.box().is_integer(x) for x in atoms(goal))
+        return self.of_indices(goal) if compares_indices else self.prove(goal)
 
     def prove_at_once(self, goal: Term) -> Fact | None:
         """For a long conjunction that ranges alone will mostly settle."""
@@ -133,14 +138,18 @@ class Prover(Leaves):
             fact = self.prove(args[0].args[0])
             return fact and attempt(oracles.enclosure, self.context, goal, [fact])
         if goal.op == "forall":
-            return self._for_all(goal)
+            return heredity.by_induction(self, goal) or self._for_all(goal)
         if goal.op == "every":
             return self._for_every(goal)
         if goal.op == "surely":
             fact = self.prove(args[0])
             return fact and attempt(facts.almost_surely, fact)
+        if goal.op == "finite" and (fact := self._once(goal, lambda: degrees.integrable(self, args[0]))):
+            return fact
         indices = [term.args[0] for term in subterms(goal, stop=BINDERS) if term.op == "at"]
         self._instantiate(indices[:_MAX_INDICES])
+        if goal in self._known:
+            return self._known[goal]
         instances.learn_about(self, [goal], instances.is_beyond_indices)
         if goal.op == "finite":
             return self._known.get(goal) or self._finite(args[0])
@@ -223,6 +232,8 @@ class Prover(Leaves):
             yield self._by_ranges(goal)
             yield self._by_sums(goal) if goals.bigs_in(goal) else None
         yield from self.by_oracles(goal, self.bearing_on(goal))
+        if not (self.depth or self.budget.fuel) and ranges.are_rearranged(self, goal):
+            yield self._by_ranges(goal)
         yield moments.prove(self, goal)
         if self.budget.levels > 0 or self.context.sorts.functions or any(x.op == "Sup" for x in atoms(goal)):
             yield self._once(goal, lambda: objects.prove(self, goal))

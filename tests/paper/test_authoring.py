@@ -83,10 +83,10 @@ MISTAKES = {
     "text for a link": (lambda t: t.chain("x", "<= 2*x"), "is written step"),
     "a chain that turns": (lambda t: t.chain("x", step("<= 2*x"), step(">= x")), "cannot change direction"),
     "a repair that ends elsewhere": (
-        lambda t: t.chain("x", repair("false", "too small", step("<= x/2"), step("<= 2*x"))),
+        lambda t: t.chain("x", repair("false", "too small", step("<= x/2"), step("<= 2*x")), step("<= 3*x")),
         "same right side",
     ),
-    "an empty repair": (lambda t: t.chain("x", repair("false", "too small", step("<= x/2"), [])), "same right side"),
+    "an empty repair": (lambda t: t.chain("x", repair("false", "too small", step("<= x/2"), [])), "in its place"),
     "an unknown kind of fault": (lambda t: erratum("slip", "a sign"), "typo, gap or false"),
     "defining a given variable": (lambda t: t.define("x", "1"), "already has a variable x"),
     "choosing a given variable": (lambda t: t.choose("x", "1"), "already has a variable x"),

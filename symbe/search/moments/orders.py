@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from symbe.kernel import axioms
+from symbe.kernel.meaning import is_finite_range
 from symbe.language.terms import ONE, ZERO, Term, instance, product
 from symbe.search.attempts import first
 from symbe.search.moments import bounds, lifting
@@ -34,7 +35,7 @@ def attempts(prover: Prover, smaller: Term, larger: Term, find: Finder) -> Itera
     yield plainly()
     if not any(bounds.is_averaged(prover, atom) for formula in (goal, *prover.near(goal)) for atom in atoms(formula)):
         return
-    yield _term_by_term(prover, smaller, larger, find)
+    yield None if share_a_range(prover, smaller, larger) else term_by_term(prover, smaller, larger, find)
     for _ in Averaging(prover, goal, is_order=True).stages() if prover.budget.levels > 0 else ():
         yield plainly()
     yield _by_substitution(prover, smaller, larger, find)
@@ -52,16 +53,21 @@ def _by_substitution(prover: Prover, smaller: Term, larger: Term, find: Finder) 
     return None
 
 
-def _one_sum(prover: Prover, term: Term) -> tuple[Term, Term] | None:
+def _one_sum(term: Term) -> tuple[Term, Term] | None:
     (factor, big), *rest = lifting.linear_form(term, ["Sum"])
-    return (factor, big) if not rest and big is not None and is_opaque_sum(big, prover) else None
+    return (factor, big) if not rest and big is not None and is_finite_range(big) else None
 
 
-def _term_by_term(prover: Prover, smaller: Term, larger: Term, find: Finder) -> Found | None:
+def share_a_range(prover: Prover, smaller: Term, larger: Term) -> bool:
+    left, right = _one_sum(smaller), _one_sum(larger)
+    return bool(left and right and left[1].args[1:] == right[1].args[1:] and is_opaque_sum(left[1], prover))
+
+
+def term_by_term(prover: Prover, smaller: Term, larger: Term, find: Finder) -> Found | None:
     """Against the terms of a sum over the same range, or else against equal shares of the larger side."""
-    if (left := _one_sum(prover, smaller)) is None or prover.budget.levels < 2:
+    if (left := _one_sum(smaller)) is None or not is_opaque_sum(left[1], prover) or prover.budget.levels < 2:
         return None
-    (factor, big), right = left, _one_sum(prover, larger)
+    (factor, big), right = left, _one_sum(larger)
     right = right if right and right[1].args[1:] == big.args[1:] else None
     i, share = prover.fresh(big.leaf, smaller, larger), plainest(larger / (big.args[2] - big.args[1] + 1))
     inner = entered(prover, big, i)

@@ -116,7 +116,7 @@ def at_values(prover: Prover, universal: Fact, values: Sequence[Term]) -> Fact |
     if fact is None or prover.box().decide(condition := fact.formula.args[0]) is False:
         return None
     with prover.budget.quickly():
-        met = facts.conjoin(prover.context, []) if condition is TRUE else prover.prove(condition)
+        met = facts.conjoin(prover.context, []) if condition is TRUE else prover.prove_condition(condition)
     if not met:
         return fact
     fact = facts.modus_ponens(fact, met)

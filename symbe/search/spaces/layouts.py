@@ -118,7 +118,10 @@ class _Family:
         """For sequences that a premise defines: by that definition, or with a tail that decays geometrically."""
         roles = self._roles
         if roles.definitions:
-            yield self._defining(self.independent(differing=not self._sorts.random))
+            shape = self.independent(differing=not self._sorts.random)
+            yield self._defining(shape)
+            if self._sorts.random.intersection(roles.definitions):  # from a random start
+                yield replace(shape, defined=roles.definitions)
         if any(name in x.names for name, x in roles.definitions.items()):
             shape = self.growing()
             decaying = [x for x in self._sequences if x in self._sorts.random | self._sorts.vectors]

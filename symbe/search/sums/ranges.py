@@ -12,6 +12,7 @@ from symbe.kernel.meaning import is_finite_range
 from symbe.language.terms import ZERO, Indexed, Term, equal, product
 from symbe.search.attempts import attempt, first
 from symbe.search.moments.lifting import linear_form
+from symbe.search.moments.summands import is_opaque_sum
 from symbe.search.rearranging import simplified
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import summand
@@ -59,6 +60,11 @@ def positive(prover: Prover, big: Term) -> Fact | None:
     """That a sum of nonnegative terms is positive, since its first or its last is."""
     _, a, b = big.args
     return first(prover.lemma("a positive term", big.leaf, f=summand(big), a=a, b=b, c=end) for end in (a, b))
+
+
+def are_rearranged(prover: Prover, goal: Term) -> bool:
+    """Whether the goal has sums of opaque terms over different ranges."""
+    return len({atom.args[1:] for atom in atoms(goal) if is_opaque_sum(atom, prover)}) > 1
 
 
 def laws(prover: Prover, goal: Term) -> Iterator[Fact | None]:
