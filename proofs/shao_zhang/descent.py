@@ -1,6 +1,6 @@
 """Stochastic gradient descent: the algorithm (3.22) and the conditions (C0)–(C2), for 1/2 < alpha < 1.
 
-They are typed for the first n steps, which are all that a result about theta(n) reads, and in parts that a step can name.
+They are typed for the first n steps, all that a result about theta(n) reads, and in parts that a step can name.
 """
 
 from symbe import condition

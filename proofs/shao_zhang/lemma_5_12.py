@@ -118,7 +118,7 @@ one_step = lemma.step(
 )
 SECOND = f"{CONTRACTION}*E({BEFORE}) + 2*ell(n)^2*{VARIANCE}"
 towered = lemma.step(f"E({AFTER}) == E({given_past(AFTER)})", integrable, printed=False)
-in_mean = lemma.step(f"E({given_past(AFTER)}) <= {SECOND}", one_step, printed=False)
+in_mean = lemma.step(f"E({given_past(AFTER)}) <= {SECOND}", [one_step, integrable], printed=False)
 recursion = lemma.chain(
     f"E({AFTER})",
     repair(

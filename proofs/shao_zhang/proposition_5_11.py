@@ -1,5 +1,7 @@
 """Proposition 5.11: the bound (5.49) on the third remainder of averaged descent, for 1/2 < alpha < 1."""
 
+from functools import partial
+
 from symbe import condition, pending, step
 
 from .descent import C0, CONDITIONS, PARAMETERS, error
@@ -32,8 +34,7 @@ weights = paper.proposition(
 proposition = paper.proposition("Proposition 5.11", given=[*CONDITIONS, REMAINDER], depends_on=DEPENDS_ON)
 
 
-def helping(formula, *by):
-    return proposition.step(formula, by, "(5.49)", printed=False)
+helping = partial(proposition.step, ref="(5.49)", printed=False)
 
 
 def root(k: str) -> str:
@@ -49,18 +50,18 @@ long_enough = helping("n >= 4")
 with proposition.for_any("integer(j)", "1 <= j <= n - 1"):
     bounded_weights, moments = proposition.use(weights), proposition.use(fourth_moment)
     decay = helping(f"{root('j')} <~ {SIZE}*j^(-alpha)", moments)
-integrable = helping(f"forall(i, 1 <= i <= n - 1, finite(E({error('i - 1')}^4)))", C0, moments)
+integrable = helping(f"forall(i, 1 <= i <= n - 1, finite(E({error('i - 1')}^4)))", [C0, moments])
 with proposition.for_any("integer(i)", "1 <= i <= n - 1"):
     cauchy = helping(f"{MIXED} <= d^(1/2)*{root('i - 1')}", integrable)
 
 WEIGHTED = f"Sum(p(i)*{MIXED}, (i, 1, n - 1))"
-linear = helping(f"E(Delta3*norm(W)) == C1*L1*n^(-1/2)*{WEIGHTED}", integrable, REMAINDER)
-unweighted = helping(f"{WEIGHTED} <~ {MIXED_SUM}", bounded_weights, integrable)
+linear = helping(f"E(Delta3*norm(W)) == C1*L1*n^(-1/2)*{WEIGHTED}", [integrable, REMAINDER])
+unweighted = helping(f"{WEIGHTED} <~ {MIXED_SUM}", [bounded_weights, integrable])
 summed = helping(f"{MIXED_SUM} <= d^(1/2)*{ROOTS}", cauchy)
 ALL_ROOTS = f"Sum({root('i')}, (i, 0, n - 2))"
-each_finite = helping(f"forall(i, 0 <= i <= n - 2, finite(E({error('i')}^4)))", C0, moments)
-shifted = helping(f"{ROOTS} == {ALL_ROOTS}", integrable, each_finite)
-parted = helping(f"{ALL_ROOTS} == {LATER_ROOTS} + {root('0')}", each_finite, long_enough)
+each_finite = helping(f"forall(i, 0 <= i <= n - 2, finite(E({error('i')}^4)))", [C0, moments])
+shifted = helping(f"{ROOTS} == {ALL_ROOTS}", [integrable, each_finite])
+parted = helping(f"{ALL_ROOTS} == {LATER_ROOTS} + {root('0')}", [each_finite, long_enough])
 start = helping(f"{root('0')} <= tau0^2", C0)
 later = helping(f"{LATER_ROOTS} <~ {SIZE}*Sum(i^(-alpha), (i, 1, n - 2))", decay)
 longer = helping(f"Sum(i^(-alpha), (i, 1, n - 2)) <= {POWERS} and 1 <= {POWERS}", long_enough)

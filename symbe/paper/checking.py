@@ -27,13 +27,15 @@ from symbe.language.terms import (
 from symbe.paper import arbitrary
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Condition, Definition, Line, Step, Use
-from symbe.search.decide import Plan, any_proof, consistency, contradiction_only, faults_only, in_doubt, proof_only
+from symbe.search.decide import Plan, any_proof, at_a_glance, consistency, contradiction_only, faults_only, in_doubt, proof_only
 from symbe.search.objects.matching import APPLIED, UNIVERSAL, keys_in
+from symbe.search.decide import DEFAULT_TIMEOUT
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.relevance import related
 from symbe.search.workers import Workers
 
 FAULTY = (Verdict.REFUTED, Verdict.ERROR)
+_OPEN_ENDED = (at_a_glance, faults_only, consistency)  # where there is nothing to find, these use all the time they get
 
 
 @dataclass(frozen=True)
@@ -91,19 +93,22 @@ class Checker:
 
     def _started(self, claim: Claim, plan: Plan, thorough: bool) -> Callable[[], Outcome]:
         if (claim, plan, thorough) not in self._running:
-            self._running[claim, plan, thorough] = self.workers.start(claim, self.timeout, plan, thorough)
+            seconds = min(self.timeout, DEFAULT_TIMEOUT) if plan in _OPEN_ENDED and not thorough else self.timeout
+            self._running[claim, plan, thorough] = self.workers.start(claim, seconds, plan, thorough)
         return self._running[claim, plan, thorough]
 
-    def look_ahead(self, steps: Iterable[Step]) -> None:
+    def look_ahead(self, steps: Sequence[Step]) -> None:
         """Start the first attempt on each step, in the hope that the steps before it are proved.
 
         Where one is not, the step's real claim differs from this one, and is decided afresh.
         """
         for step in steps:
-            if not (step.trust or step.witness):
+            if not (step.trust or step.replaced):
                 lines, without = self._narrowest(step)
                 claim = self._claim_from(step, lines, without, hoping=True)
                 self._started(claim, any_proof if without else proof_only, False)
+        for result in dict.fromkeys(step.result for step in steps):
+            self._model_of(result)
 
     def filled(self, term: Term) -> Term:
         """With a number for each of the paper's constants."""
@@ -230,14 +235,12 @@ class Checker:
         def standing() -> tuple[Line, ...]:
             return named if is_gap else self.standing(step.earlier)
 
-        if step.witness:
+        if step.replaced:  # the author expects a witness
             claim = self._claim_from(step, lines := self._unproved(standing()))
-            yield faults_only, lines, replace(claim, where=(*claim.where, *map(self.filled, step.witness)))
+            yield faults_only if step.witness else at_a_glance, lines, replace(claim, where=(*claim.where, *map(self.filled, step.witness)))
         yield any_proof if without else proof_only, narrow, self._claim_from(step, narrow, without)
         if without or narrow != named:
             yield proof_only, named, self._claim_from(step, named)
-        if step.replaced and (lines := self._unproved(standing())) != standing():
-            yield faults_only, lines, self._claim_from(step, lines)
         yield in_doubt, standing(), self._claim_from(step, standing())
 
     def _decided(self, step: Step) -> Checked:
@@ -260,7 +263,7 @@ class Checker:
         if touches_words(step.result, claim):
             return Checked(claim, Outcome(verdict, reason), self.named(step))
         full = self._claim_from(step, self.standing(step.earlier))
-        outcome = self.decide(full, faults_only)
+        outcome = self.decide(full, faults_only, thorough=False)
         if outcome.verdict in FAULTY:
             return Checked(full, outcome)
         return Checked(claim, Outcome(verdict, reason, seconds=outcome.seconds), self.named(step))
@@ -272,7 +275,10 @@ class Checker:
             conflict = self.decide(self.claim(result, FALSE, (), facts), contradiction_only, thorough=False)
             if conflict.verdict is Verdict.ERROR:
                 return replace(conflict, message="the hypotheses and the steps taken on trust contradict each other")
-        return self.decide(Claim(FALSE, tuple(map(self.filled, result.hypotheses))), consistency)
+        return self._model_of(result)()
+
+    def _model_of(self, result: Result) -> Callable[[], Outcome]:
+        return self._started(Claim(FALSE, tuple(map(self.filled, result.hypotheses))), consistency, False)
 
 
 def _worded(result: Result) -> list[Condition]:

@@ -8,6 +8,7 @@ from importlib.metadata import distribution, entry_points
 from itertools import count
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from symbe.errors import InputError
 from symbe.paper.authoring import Paper
@@ -61,7 +62,8 @@ def _run(file: Path) -> ModuleType:
     No bytecode is kept: it would hide an edit of the same length made within the same second.
     """
     name = f"_symbe_paper_{next(_loads)}"
-    spec = importlib.util.spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
+    loader: Any = SourceFileLoader(name, str(file))  # also for a suffix in capitals
+    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
     if spec is None or spec.loader is None:
         raise InputError("Python cannot import it")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

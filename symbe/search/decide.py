@@ -307,11 +307,17 @@ def consistency(search: Search) -> Iterator[Certificate | None]:
     yield search.model() or search.contradiction()
 
 
-def faults_only(search: Search) -> Iterator[Certificate | None]:
-    """For a step that is taken on trust."""
+def at_a_glance(search: Search) -> Iterator[Certificate | None]:
+    """Only the simplest witnesses."""
     if not search.within_domain():
         yield search.point(Finding.UNDEFINED)
-    yield search.point(Finding.REFUTED, solve=False) or search.refutation() or search.costly_sequence()
+    yield search.point(Finding.REFUTED, solve=False)
+
+
+def faults_only(search: Search) -> Iterator[Certificate | None]:
+    """For a step that is taken on trust."""
+    yield from at_a_glance(search)
+    yield search.refutation() or search.costly_sequence()
 
 
 def decide(

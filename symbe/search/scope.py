@@ -53,7 +53,7 @@ class Scope:
         self.is_unfolded = self.is_stretched = False  # whether definitions, and far-fetched instances, are in use
         self._failed: set[tuple[object, ...]] = set()
         self._at_once: dict[Term, Fact | None] = {}
-        self._of_indices: dict[tuple[Term | Fact, ...], Fact | None] = {}  # by goal and premises, so it is shared
+        self._of_indices: dict[tuple[object, ...], Fact | None] = {}  # by goal and premises, so it is shared
         self._open: frozenset[Term] = frozenset()  # the goals that are being taken apart
         self._taken = context.names
         self._scopes = 0  # that this one is inside

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
+from symbe.kernel.expectations import MEANS
 from symbe.language.operators import OPAQUE
 from symbe.language.terms import BINDERS, NAMED, ZERO, Term, replaced, total
 from symbe.search.attempts import unique
@@ -40,7 +41,7 @@ def rising(term: Term) -> list[Term]:
 
 def is_averaged(prover: Prover, atom: Term) -> bool:
     """Or a length of such a term. A sum of explicit terms is not."""
-    is_length = atom.op in ("norm", "dot") and any(part.op == "E" for arg in atom.args for part in atoms(arg))
+    is_length = atom.op in ("norm", "dot") and any(part.op in MEANS for arg in atom.args for part in atoms(arg))
     return (atom.op in AVERAGED or is_length) and not atom.names.isdisjoint(prover.context.sorts.structured)
 
 
