@@ -1,14 +1,12 @@
 """The functions that users call. Each command of the command line is one of these."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from symbe.errors import InputError
 from symbe.language import latex as latex_printer
@@ -25,12 +23,19 @@ from symbe.paper.settings import read_settings
 from symbe.search.decide import DEFAULT_TIMEOUT
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.workers import Workers, verdicts
+lazy from symbe.export.files import write_all
+lazy from symbe.export.tex import latex_files
+lazy from symbe.export.words import explanation
+lazy from symbe.language import symbolic
+lazy from symbe.orders.balance import balances
+lazy from symbe.orders.order import orders
+lazy from symbe.orders.questions import read_question
+lazy from symbe.paper.tables import Tables, tabulated_results
 
 if TYPE_CHECKING:
     from symbe.paper.tables import LedgerEntry, Rate
 
 Source = Paper | str | Path | None
-Answer = TypeVar("Answer")
 MAX_TIMEOUT = 86_400
 ORDER_TIMEOUT = 30.0  # for all the proofs of one order or balance
 _NO_ANSWER = "no answer within the limits of time and memory: a longer timeout, or a shorter expression, may help"
@@ -81,7 +86,7 @@ def prove_all(
         yield from workers.decide_all(map(read, claims), _checked_timeout(timeout), task)
 
 
-def _last_answer(task: Callable[[float], Iterator[Answer]], timeout: float) -> Answer | None:
+def _last_answer[Answer](task: Callable[[float], Iterator[Answer]], timeout: float) -> Answer | None:
     with Workers(1) as workers:
         return workers.answer(workers.submit(partial(task, _checked_timeout(timeout)), timeout))
 
@@ -96,9 +101,6 @@ def order(
 
     By default the constants may depend on the variables that only set a rate, such as `a` in `n^(-a)`.
     """
-    from symbe.orders.order import orders
-    from symbe.orders.questions import read_question
-
     question = read_question(expression, where, depends_on)
     return _last_answer(partial(orders, question), timeout) or Order(question.claim.depends_on, message=_NO_ANSWER)
 
@@ -111,9 +113,6 @@ def balance(
     timeout: float = ORDER_TIMEOUT,
 ) -> Balance:
     """The choice of the variables `over` that gives the least order, and that order. `depends_on` is as for `order`."""
-    from symbe.orders.balance import balances
-    from symbe.orders.questions import read_question
-
     question = read_question(expression, where, depends_on, over)
     if not question.over:
         raise InputError("name at least one variable to choose")
@@ -143,8 +142,6 @@ def check(
 
 def explain(ref: str, paper: Source = None, timeout: float = DEFAULT_TIMEOUT) -> str:
     """The derivation or witness of a step, or the steps of a result and what it rests on."""
-    from symbe.export.words import explanation
-
     return explanation(check(paper, ref, timeout=timeout), ref)
 
 
@@ -169,10 +166,6 @@ def tabulate(
     folder: str | Path | None = None,
 ) -> Tabulated:
     """The status in each row is that of the paper as it stands; `settings` change only what is derived."""
-    from symbe.export.files import write_all
-    from symbe.export.tex import latex_files
-    from symbe.paper.tables import Tables, tabulated_results
-
     loaded = load_paper(paper)
     changes = read_settings(loaded, settings)
     with _checker(loaded, timeout) as checker:
@@ -217,6 +210,4 @@ def to_latex(formula: Formula, symbols: Mapping[str, str] | None = None) -> str:
 
 def to_sympy(formula: Formula) -> Any:
     """Sympy simplifies as it builds, so the result may be defined where the formula is not."""
-    from symbe.language import symbolic
-
     return symbolic.to_sympy(Reader().well_formed(formula))

@@ -1,28 +1,26 @@
 """Results to stdout, progress to stderr. Users' text is never read as markup."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
+
+lazy from rich.console import Console
+lazy from rich.progress import track
+lazy from rich.table import Column, Table
 
 from symbe.paper.report import Report
 
 if TYPE_CHECKING:
     from symbe.paper.tables import LedgerEntry, Rate, Row
 
-Item = TypeVar("Item")
 _UNWRAPPED = 1_000  # columns, when the output is not a terminal
 
 
-def progress(items: Sequence[Item]) -> Iterable[Item]:
+def progress[Item](items: Sequence[Item]) -> Iterable[Item]:
     if not sys.stderr.isatty():
         return items
-    from rich.console import Console
-    from rich.progress import track
-
     return track(items, "Checking", console=Console(stderr=True), transient=True, auto_refresh=False)
 
 
@@ -31,9 +29,6 @@ def print_json(value: Any, indent: int | None = 2) -> None:
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
     table = Table(*[Column(title, overflow="fold") for title in header], box=None, pad_edge=False)
     for row in rows:
         table.add_row(*["-" if cell is None else str(cell) for cell in row])

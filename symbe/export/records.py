@@ -1,7 +1,5 @@
 """The JSON records of the command line. Every formula in them is in the text form."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any

@@ -4,14 +4,11 @@ A word is an atomic vector after some atomic matrices, which do not commute. Sca
 cancelled, and `a/b` is `a*(1/b)`, so all here holds of total operators.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import groupby
-from typing import TypeVar
 
 from symbe.kernel.facts import require
 from symbe.language.operators import OPAQUE, REAL
@@ -20,8 +17,7 @@ from symbe.language.terms import ONE, ZERO, Term, call, number, product, total
 
 Word = tuple[Term, ...]
 Factors = tuple[Term, ...]
-Key = TypeVar("Key")
-Combination = dict[tuple[Key, Factors], Fraction]  # the sum of each key, times its factors and its number
+type Combination[Key] = dict[tuple[Key, Factors], Fraction]  # the sum of each key, times its factors and its number
 Form = Combination[Word]
 COMBINATIONS = ("add", "neg", "mul", "div")
 _MAX_TERMS = 2_000
@@ -37,11 +33,11 @@ def transposed(matrix: Term) -> Term:
     return matrix.args[0] if matrix.op == "transpose" else call("transpose", matrix)
 
 
-def single(key: Key) -> Combination[Key]:
+def single[Key](key: Key) -> Combination[Key]:
     return {(key, ()): Fraction(1)}
 
 
-def added(parts: Iterable[Combination[Key]]) -> Combination[Key]:
+def added[Key](parts: Iterable[Combination[Key]]) -> Combination[Key]:
     found: Combination[Key] = defaultdict(Fraction)
     for part in parts:
         for key, size in part.items():
@@ -50,11 +46,11 @@ def added(parts: Iterable[Combination[Key]]) -> Combination[Key]:
     return {key: size for key, size in found.items() if size}
 
 
-def times(part: Combination[Key], factors: Factors, size: Fraction) -> Combination[Key]:
+def times[Key](part: Combination[Key], factors: Factors, size: Fraction) -> Combination[Key]:
     return {(key, tuple(sorted(own + factors, key=alphabetic))): x * size for (key, own), x in part.items() if size}
 
 
-def linearly(image: Callable[[Word], Combination[Key]], form: Form) -> Combination[Key]:
+def linearly[Key](image: Callable[[Word], Combination[Key]], form: Form) -> Combination[Key]:
     return added(times(image(word), factors, size) for (word, factors), size in form.items())
 
 
@@ -78,7 +74,7 @@ def summed(part: Combination[Term]) -> Term:
     return total(summands)
 
 
-def coefficients(part: Combination[Key]) -> dict[Key, Term]:
+def coefficients[Key](part: Combination[Key]) -> dict[Key, Term]:
     grouped: dict[Key, Combination[Term]] = defaultdict(dict)
     for (key, factors), size in part.items():
         grouped[key][ONE, factors] = size

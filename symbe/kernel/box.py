@@ -1,7 +1,5 @@
 """The range of each term under some premises, and the formulas that those ranges settle."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 

@@ -3,8 +3,6 @@
 Given equations rewrite words, matrices pass to one side of each inner product, and finite sums are distributed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce

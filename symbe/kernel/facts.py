@@ -1,7 +1,5 @@
 """The sealed `Fact`, and the rules of logic."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import InitVar, dataclass
 

@@ -5,8 +5,6 @@ base. Logarithms and powers are split over positive factors, and powers over the
 `x^(p-1)*x`, `exp(p*log(x))` and `x^p` come out the same. Two equal terms need not, which costs only a proof.
 """
 
-from __future__ import annotations
-
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping

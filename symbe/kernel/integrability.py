@@ -56,7 +56,7 @@ class Reading:
     """
 
     context: Context
-    hint: Callable[["Reading", Term], Term | None]
+    hint: Callable[[Reading, Term], Term | None]
     ranges: Term = TRUE
     cut: frozenset[Term] = frozenset()
 

@@ -5,8 +5,6 @@ argument that may leave the domain adds 0 to the result. Transcendental values c
 and only ever at single points, since arb is poor on wide balls.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -62,7 +60,7 @@ class Interval:
         return Interval(-self.hi, -self.lo, self.hi_open, self.lo_open)
 
     def __add__(self, other: Interval) -> Interval:
-        return _between(*map(_end_sum, self.ends, other.ends))
+        return _between(*map(_end_sum, self.ends, other.ends, strict=True))
 
     def __mul__(self, other: Interval) -> Interval:
         return _spanning(_end_product(a, b) for a in self.ends for b in other.ends)

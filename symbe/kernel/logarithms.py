@@ -4,8 +4,6 @@ The value of `log(x)` is the size of `x`, and the size of `exp(x)` is the value 
 becomes linear arithmetic. All else that is known of the logarithm is that it increases and lies below its tangents.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations

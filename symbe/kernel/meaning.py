@@ -4,8 +4,6 @@ Operators are total (see `language.operators`), so every formula is true or fals
 That a formula is also *defined* is one more formula, which a hypothesis grants and a conclusion owes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Quotients of polynomials with rational coefficients, in lowest terms. The arithmetic is FLINT's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction

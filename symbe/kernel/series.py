@@ -4,8 +4,6 @@ A scale is `exp(L)`, and is stored as `L`: a sum of multiples of unbounded scale
 two scales compare by the leading sign of a difference. What an expansion cannot settle is refused.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction

@@ -5,8 +5,6 @@ are symbolic. Exponents keep their values, through `Arithmetic`. Only addition l
 positive parts it is known that `max < log2(x + y) <= max + 1`, and little more.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce

@@ -4,8 +4,6 @@ z3's own division, roots and integer arithmetic are never used. A reciprocal or 
 defining equation; any other operator that is not polynomial is a variable that obeys its law and its range.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbe.errors import InputError, pointing_at
 from symbe.language.claims import Claim
@@ -13,8 +13,9 @@ from symbe.language.overloading import resolved
 from symbe.language.parser import Parsed, parse
 from symbe.language.sorts import SortError, Sorts, sorts_taken
 from symbe.language.terms import BINDERS, RELATIONS, TRUE, Term, call, conjuncts, number, rewritten, subterms, variable
+lazy from symbe.language.symbolic import from_sympy
 
-Formula: TypeAlias = Any  # the text form, a sympy expression, an exact number, or a term
+type Formula = Any  # the text form, a sympy expression, an exact number, or a term
 
 
 class Reader:
@@ -34,8 +35,6 @@ class Reader:
         elif isinstance(formula, int | Fraction) and not isinstance(formula, bool):
             term = number(formula)
         else:
-            from symbe.language.symbolic import from_sympy
-
             term, implied = from_sympy(formula)
             self.implied += [assumption for assumption in implied if assumption not in self.implied]
         self.known |= term.names

@@ -1,7 +1,5 @@
 """What the assumptions declare, and the check that numbers, vectors and relations each stand where they may."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The literal term tree: frozen, shared, never simplified, and substituted without capture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +7,8 @@ from itertools import count
 from math import prod
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
+
+lazy from symbe.language.text import to_text
 
 BIG_OPERATORS = ("Sum", "Product", "Integral")
 RANGED = (*BIG_OPERATORS, "Terms")  # written `op(body, (index, lo, hi))`
@@ -62,8 +62,6 @@ class Term:
         raise TypeError("a term has no truth value")
 
     def __repr__(self) -> str:
-        from symbe.language.text import to_text
-
         return to_text(self)
 
     def __add__(self, other: Operand) -> Term:

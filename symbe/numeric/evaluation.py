@@ -98,7 +98,7 @@ class Evaluator:
         with self._numbers.setting():
             return self._truth(formula)[1]
 
-    def _at(self, index: str, value: Array) -> "Evaluator":
+    def _at(self, index: str, value: Array) -> Evaluator:
         return Evaluator(self._numbers, {**self._variables, index: value}, is_inside=True)
 
     def _computed(self, term: Term) -> Array:
@@ -128,7 +128,7 @@ class Evaluator:
             return self._approximately(term) if self._numbers is FLOATS and term.op != "Product" else np.nan * one
         return self._written_out(term, self.value(lo), self.value(hi))
 
-    def _spread(self, binder: Term) -> tuple["Evaluator", Term, Array]:
+    def _spread(self, binder: Term) -> tuple[Evaluator, Term, Array]:
         """Inside a run of quantifiers, with a new first axis along which their variables take many values.
 
         Also the formula inside them, and how far out the first variable is at each place on that axis.

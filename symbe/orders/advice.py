@@ -9,6 +9,10 @@ from symbe.language.claims import Claim
 from symbe.orders.holder import holder_step
 from symbe.search.outcome import Outcome, Verdict, plain_values
 from symbe.search.workers import search_time, verdicts
+lazy from symbe.orders.fixes import fixes
+lazy from symbe.orders.refutation import Refutation
+lazy from symbe.orders.setting import Setting
+lazy from symbe.orders.shortfall import shortfall
 
 _ADVICE_TIME, _PROOF_TIME = 2.0, 0.5  # seconds at most for all the advice on a claim, and for one guess in it
 
@@ -32,11 +36,6 @@ def _advised(claim: Claim, outcome: Outcome, deadline: float) -> Iterator[Outcom
     values = plain_values(outcome.witness or {})
     if not ((step := holder_step(claim, values)) or claim.is_order):
         return
-    from symbe.orders.fixes import fixes
-    from symbe.orders.refutation import Refutation
-    from symbe.orders.setting import Setting
-    from symbe.orders.shortfall import shortfall
-
     refutation = Refutation(Setting(claim, deadline, _ADVICE_TIME if step else _PROOF_TIME), outcome.witness or {})
     yield (outcome := replace(outcome, shortfall=step.shortfall if step else shortfall(refutation)))
     for fix in step.fixes(refutation.setting) if step else fixes(refutation):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 import sympy
 
@@ -13,7 +13,6 @@ from symbe.language.symbolic import from_sympy, to_sympy
 from symbe.language.terms import Term, substitute, subterms
 
 Expr = Any
-Item = TypeVar("Item")
 ATOMS = (*OPAQUE, "Ind")
 _MAX_DEGREE, _MAX_TERMS = 200, 64
 
@@ -93,7 +92,7 @@ def powers_in(monomial: Expr) -> dict[Expr, Expr]:
     return exponents
 
 
-def undominated(items: Iterable[Item], dominated: Callable[[Item, Item], bool]) -> list[Item]:
+def undominated[Item](items: Iterable[Item], dominated: Callable[[Item, Item], bool]) -> list[Item]:
     """Without those that another dominates. Of two equals, the first stays."""
     kept: list[Item] = []
     for item in items:

@@ -1,7 +1,5 @@
 """The order of an expression with sums, products, integrals or terms of a recursion, in a form without them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from symbe.kernel.box import box_of
 from symbe.language.claims import Claim
@@ -22,9 +22,7 @@ from symbe.language.terms import (
 )
 from symbe.search.outcome import Fix, Shortfall
 from symbe.search.spaces.equations import computed
-
-if TYPE_CHECKING:  # it loads sympy, which most refutations never need
-    from symbe.orders.setting import Setting
+lazy from symbe.orders.setting import Setting
 
 _MAX_PROPOSALS = 3
 
@@ -127,7 +125,7 @@ class HolderStep:
         if len({moment.bound is None for moment in self.shares}) == 1:
             yield {moment: share / added for moment, share in self.shares.items()}
 
-    def fixes(self, setting: "Setting") -> Iterator[Fix]:
+    def fixes(self, setting: Setting) -> Iterator[Fix]:
         """The simplest proposals, if they are proved."""
         statement, sorts = setting.claim.statement, setting.claim.sorts
         proposals = [

@@ -85,7 +85,7 @@ class _Problem:
     limits: list[_Limit]
     choice: dict[str, Term]  # so far, in the parameters that are left
 
-    def without(self, name: str) -> "_Problem | None":
+    def without(self, name: str) -> _Problem | None:
         symbol = self.setting.symbols.expr(variable(name))
         lows, highs = self._bounds(name, symbol)
         flat = [term for term in self.terms if not term.has(symbol)]

@@ -3,8 +3,6 @@
 Balls stand for numbers here because they take any exponent, and tell when cancellation has left no digits.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction

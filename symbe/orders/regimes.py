@@ -85,7 +85,7 @@ class Partition:
     cells: dict[Signs, Setting]
 
     @staticmethod
-    def of(setting: Setting, candidates: Sequence[Boundary]) -> "Partition":
+    def of(setting: Setting, candidates: Sequence[Boundary]) -> Partition:
         partition = Partition([], {(): setting})
         for cut in candidates:
             cells = {}

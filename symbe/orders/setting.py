@@ -1,7 +1,5 @@
 """Assumptions, with what the constants may depend on, and the prover under them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """An expression in plain numbers that stands for one in the terms of a recursion."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """What a proof module calls. Formulas are read and checked for sense here; nothing is proved yet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass

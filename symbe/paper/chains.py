@@ -1,7 +1,5 @@
 """A chain in its two readings: as the paper prints it, and with its repairs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Check each step as a claim of its own, whose premises are the hypotheses and earlier facts of its result."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -27,9 +25,18 @@ from symbe.language.terms import (
 from symbe.paper import arbitrary
 from symbe.paper.authoring import Paper, Result
 from symbe.paper.parts import Chain, Condition, Definition, Line, Step, Use
-from symbe.search.decide import Plan, any_proof, at_a_glance, consistency, contradiction_only, faults_only, in_doubt, proof_only
+from symbe.search.decide import (
+    DEFAULT_TIMEOUT,
+    Plan,
+    any_proof,
+    at_a_glance,
+    consistency,
+    contradiction_only,
+    faults_only,
+    in_doubt,
+    proof_only,
+)
 from symbe.search.objects.matching import APPLIED, UNIVERSAL, keys_in
-from symbe.search.decide import DEFAULT_TIMEOUT
 from symbe.search.outcome import Outcome, Verdict
 from symbe.search.relevance import related
 from symbe.search.workers import Workers
@@ -237,7 +244,8 @@ class Checker:
 
         if step.replaced:  # the author expects a witness
             claim = self._claim_from(step, lines := self._unproved(standing()))
-            yield faults_only if step.witness else at_a_glance, lines, replace(claim, where=(*claim.where, *map(self.filled, step.witness)))
+            narrowed = replace(claim, where=(*claim.where, *map(self.filled, step.witness)))
+            yield faults_only if step.witness else at_a_glance, lines, narrowed
         yield any_proof if without else proof_only, narrow, self._claim_from(step, narrow, without)
         if without or narrow != named:
             yield proof_only, named, self._claim_from(step, named)

@@ -1,7 +1,5 @@
 """Definitions: a new name, the sorts that its formula gives it, and the equation that later steps have."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

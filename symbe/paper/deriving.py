@@ -6,8 +6,6 @@ proves it from the old one. Where that fails the link is named; its printed form
 has changed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial

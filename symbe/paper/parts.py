@@ -1,10 +1,8 @@
 """The parts of a proof: conditions, links, repairs, and the lines that a result records."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from symbe.errors import InputError
 from symbe.language.operators import DECLARATIONS
@@ -139,9 +137,9 @@ class Use:
     depends_on: tuple[str, ...]
 
 
-Line: TypeAlias = Step | Chain | Definition | Use
-Reason: TypeAlias = Line | Condition | Trust | Erratum
-Reasons: TypeAlias = Reason | Iterable[Reason]
+type Line = Step | Chain | Definition | Use
+type Reason = Line | Condition | Trust | Erratum
+type Reasons = Reason | Iterable[Reason]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """A checked paper: the verdict of each step, and the status of each result with all that it rests on."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The rate table and the ledger of constants."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass

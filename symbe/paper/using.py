@@ -1,7 +1,5 @@
 """Using a result, or a line about arbitrary values: nothing comes free, so each hypothesis is owed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 

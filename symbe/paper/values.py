@@ -1,7 +1,5 @@
 """The values at which a result is used: each must have the sort of its variable, and be no more random."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Take a scalar inequality apart: by its normal form, by cases, by bisection, and by the sign of a derivative."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice

@@ -1,11 +1,8 @@
 """An attempt gives a result, or None."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from symbe.kernel.facts import Fact, Refused
-
-Result = TypeVar("Result")
 
 
 def attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
@@ -15,11 +12,11 @@ def attempt(rule: Callable[..., Fact], *args: object) -> Fact | None:
         return None
 
 
-def first(attempts: Iterable[Result | None]) -> Result | None:
+def first[Result](attempts: Iterable[Result | None]) -> Result | None:
     return next((result for result in attempts if result is not None), None)
 
 
-def unique(items: Iterable[Result]) -> Iterator[Result]:
+def unique[Result](items: Iterable[Result]) -> Iterator[Result]:
     seen: list[Result] = []
     for item in items:
         if item not in seen:

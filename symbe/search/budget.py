@@ -29,7 +29,7 @@ class Budget:
     _errand: tuple[float, Callable[[], None]] | None = None
 
     @staticmethod
-    def of(seconds: float) -> "Budget":
+    def of(seconds: float) -> Budget:
         return Budget(monotonic() + seconds)
 
     def remaining(self) -> float:

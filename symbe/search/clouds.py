@@ -1,7 +1,5 @@
 """Sample points that meet some premises. They tell the search what is worth trying to prove, and prove nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import copy
 from fractions import Fraction

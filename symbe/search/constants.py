@@ -1,7 +1,5 @@
 """Find the constant of `A <~ B`: propose one, prove the inequality with it, and shrink it while that lasts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice

@@ -80,7 +80,7 @@ class Search:
         return Finder(self.claim, self.budget) if has_tables(self.claim) else None
 
     @cached_property
-    def _instance(self) -> "Search | None":
+    def _instance(self) -> Search | None:
         claim = opened(self.claim)
         return None if claim is self.claim else Search(claim, self.budget)
 

@@ -81,7 +81,7 @@ def _has_exponential(term: Term) -> bool:
 class Curve:
     """One form as a function of one variable."""
 
-    def __init__(self, form: Form, function: Term, x: Term, position: Term, planner: "Planner") -> None:
+    def __init__(self, form: Form, function: Term, x: Term, position: Term, planner: Planner) -> None:
         self.form, self.function, self.x, self.position, self._planner = form, function, x, position, planner
         self._cloud = planner.cloud
         self.slope = planner.simplified(derivative(function, x), x, position)

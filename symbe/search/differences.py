@@ -1,7 +1,5 @@
 """A difference of two like powers has the size of a derivative times the gap, which no order of magnitude shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Close a goal with one call of an oracle: which to ask, in what order, and with which premises."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 

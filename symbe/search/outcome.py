@@ -1,7 +1,5 @@
 """What became of a claim. "Proved" and "refuted" are made from the kernel's certificates alone."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -17,6 +15,7 @@ from symbe.language.text import to_text
 from symbe.search.objects.showing import shown
 from symbe.search.spaces.equations import computed
 from symbe.search.tables import described_tables, tables_in_words
+lazy from symbe.language.symbolic import to_sympy
 
 
 class Verdict(StrEnum):
@@ -37,8 +36,6 @@ class Line(NamedTuple):
 
 
 def as_sympy(term: Term | None) -> Any:
-    from symbe.language.symbolic import to_sympy
-
     return None if term is None else to_sympy(term)
 
 

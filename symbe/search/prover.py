@@ -1,7 +1,5 @@
 """Prove a goal by its logical form, and pass each relation to the methods that may close it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from symbe.kernel import asymptotics, facts, lemmas, oracles, quantifiers

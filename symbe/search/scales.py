@@ -3,8 +3,6 @@
 Whatever decays exponentially or grows logarithmically is then compared with a power by a tangent of slope `1/M^k`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

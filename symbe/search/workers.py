@@ -4,8 +4,6 @@ A search is told to stop a little before its time limit. At the limit the system
 is doing. A task yields better and better answers, so the last one survives that.
 """
 
-from __future__ import annotations
-
 import faulthandler
 import multiprocessing
 import os
@@ -20,13 +18,12 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from time import monotonic
 from types import TracebackType
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from symbe.language.claims import Claim
 from symbe.search.decide import Plan, decide, out_of_time, standing_alone
 from symbe.search.outcome import Outcome, Verdict
 
-Answer = TypeVar("Answer")
 MAX_MEMORY = 800 * 2**20  # bytes that a worker may add to the interpreter and its libraries
 _AHEAD = 256  # claims that may wait in the queue
 
@@ -44,7 +41,7 @@ def verdicts(claim: Claim, timeout: float, plan: Plan = standing_alone, thorough
 
 
 @dataclass
-class Job(Generic[Answer]):
+class Job[Answer]:
     task: Callable[[], Iterator[Answer]]
     timeout: float
     started: float = 0.0
@@ -71,13 +68,13 @@ class Workers:
         for connection in list(self._processes):
             self._dismiss(connection)
 
-    def submit(self, task: Callable[[], Iterator[Answer]], timeout: float) -> Job[Answer]:
+    def submit[Answer](self, task: Callable[[], Iterator[Answer]], timeout: float) -> Job[Answer]:
         job = Job(task, timeout)
         self._queue.append(job)
         self._advance(patience=0)
         return job
 
-    def answer(self, job: Job[Answer]) -> Answer | None:
+    def answer[Answer](self, job: Job[Answer]) -> Answer | None:
         """Wait for the last answer of a job. It has none if its worker was ended first."""
         while not job.ended:
             self._advance(patience=None)
@@ -133,7 +130,7 @@ class Workers:
         job = self._running[connection]
         try:
             job.ended, value = connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             job.ended, job.overran = True, monotonic() - job.started >= job.timeout
             self._dismiss(connection)
         else:

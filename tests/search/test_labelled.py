@@ -51,7 +51,7 @@ def check_constant(case, constant):
         point = {name: mpmath.mpf(rng.choice([1, 1, 2, 3, 4, 64, 1024, 0.75, 0.5, 0.25, 2**-10])) for name in names}
         try:
             inside = meets(case, point)
-        except (ZeroDivisionError, TypeError):
+        except ZeroDivisionError, TypeError:
             continue
         if inside:
             assert value(smaller, point) <= value(constant * larger, point) * (1 + mpmath.mpf(10) ** -40), (case, point)

@@ -1,7 +1,5 @@
 """An unfolded formula about random variables, vectors and matrices, as an equivalent one about real numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The order of two indices. Where the cases at hand leave it open, the formula is flattened once for each answer."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ Each is exact, so it may stand under a negation. Only the coins that a formula m
 with endlessly many generators is cut down to those that read these coins, where the rest are independent of them.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
@@ -300,6 +298,6 @@ class Laws(ABC):
         falls = self.outcomes(toss for terms, known in linked for toss in (*self.read_by(terms), *known))
         joint = [(weight, tuple(x for each in linked for x in self._shown(each, fall))) for weight, fall in falls]
         return all_of(
-            equal(_chance(joint, sum(values, ())), product([ONE, *map(_chance, laws, values)]))
+            equal(_chance(joint, sum(values, ())), product([ONE, *map(_chance, laws, values, strict=True)]))
             for values in tuples(*[dict.fromkeys(value for _, value in law) for law in laws])
         )

@@ -1,7 +1,5 @@
 """Read upper bounds off the premises. Each is a guess, until it is proved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product

@@ -1,7 +1,5 @@
 """Where the table's lemmas on the moments of a sum apply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The random variables and vectors that the premises define by an equation."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from symbe.language.terms import NAMED, Term

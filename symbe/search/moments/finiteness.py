@@ -1,7 +1,5 @@
 """Show that a moment is finite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import ceil

@@ -1,7 +1,5 @@
 """What to try on a goal about means and sums, and in which turn."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 

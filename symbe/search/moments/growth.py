@@ -1,7 +1,5 @@
 """Whether samples rule out that one variable is within a fixed multiple of others. This only prunes the search."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

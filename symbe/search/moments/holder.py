@@ -5,8 +5,6 @@ to 1, give that vector. An inequality `L <= R` that holds where the variable is 
 free: that is Markov's inequality, and truncation. Each vertex of this linear programme is one bound.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice

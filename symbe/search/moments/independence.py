@@ -1,7 +1,5 @@
 """Show that one term is a function of others, that two are independent, or that they have the same law."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """An inequality between means or between sums, from the same between their variables or their terms."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, permutations

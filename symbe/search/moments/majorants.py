@@ -1,7 +1,5 @@
 """A mean is below that of a larger variable. The premises, and the laws of norms and events, say which to try."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 

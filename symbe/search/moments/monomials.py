@@ -1,7 +1,5 @@
 """The size of a term as a product of powers, which is all that Hölder's inequality sees of it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 

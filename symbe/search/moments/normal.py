@@ -1,7 +1,5 @@
 """Write each mean and each sum as a polynomial in simpler ones, and prove that equal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

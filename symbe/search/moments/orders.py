@@ -1,7 +1,5 @@
 """`A <~ B` with means and sums in it: learn about these in stages, and look for the constant after each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 

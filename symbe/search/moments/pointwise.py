@@ -1,7 +1,5 @@
 """Prove a relation at one outcome. The rules of calculus know only fixed numbers, so it may be proved of all those."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Multiply a term out, so that linearity applies. The result is a guess until it is proved equal."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from fractions import Fraction

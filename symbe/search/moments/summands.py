@@ -1,7 +1,5 @@
 """Reason about one term of a finite sum, and carry the result to all."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Where the table's lemmas on tails, exponential moments and Orlicz norms apply."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING

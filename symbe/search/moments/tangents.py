@@ -1,7 +1,5 @@
 """Jensen's inequality and its relatives: a variable less its mean may be added to an inequality at any slope."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING

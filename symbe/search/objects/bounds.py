@@ -1,7 +1,5 @@
 """Guess bounds on a term that are free of one variable, from what is known in a scope where that variable is fresh."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product

@@ -1,7 +1,5 @@
 """Unfold what an equation defines, and tie the values of a function at arguments that may be equal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import TYPE_CHECKING

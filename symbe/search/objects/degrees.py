@@ -1,7 +1,5 @@
 """Show that a moment is finite, by finding for each part of its variable the premise that gives the least degree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """What the prover tries on a goal about functions, suprema or defined names, once the plain methods have failed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 

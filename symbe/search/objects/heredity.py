@@ -1,7 +1,5 @@
 """A property that passes from each term of a sequence to the next, such as being integrable or adapted."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from symbe.kernel import equality, facts, induction, oracles

@@ -1,7 +1,5 @@
 """Learn the instances of universal premises that bear on given terms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product

@@ -1,7 +1,5 @@
 """The values at which a universal premise speaks of given terms. Each is only a guess."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,12 +1,10 @@
 """Witnesses of a claim with functions: those of the same claim about concrete ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from itertools import islice
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Concatenate
 from weakref import WeakKeyDictionary
 
 from symbe.kernel.facts import Refused
@@ -17,7 +15,6 @@ from symbe.search.objects.menu import interpretations
 if TYPE_CHECKING:
     from symbe.search.decide import Search
 
-Options = ParamSpec("Options")
 _QUICK, _THOROUGH = 12, 40  # interpretations that are tried
 _searches: WeakKeyDictionary[Search, list[tuple[Interpretation, Search]]] = WeakKeyDictionary()
 
@@ -31,7 +28,7 @@ def _concrete(search: Search) -> list[tuple[Interpretation, Search]]:
     return _searches[search][: _THOROUGH if search.budget.thorough else _QUICK]
 
 
-def with_functions(
+def with_functions[**Options](
     find: Callable[Concatenate[Search, Options], Certificate | None],
 ) -> Callable[Concatenate[Search, Options], Certificate | None]:
     """Make a search for a witness try each interpretation in turn, if its claim has functions."""

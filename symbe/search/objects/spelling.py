@@ -1,7 +1,5 @@
 """Make equal terms the same term. Arithmetic takes `f(a + b)` and `f(b + a)` for unrelated atoms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING

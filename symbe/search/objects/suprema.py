@@ -1,7 +1,5 @@
 """A supremum is below each bound on its set. That it is above each member is a premise like any other `forall`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

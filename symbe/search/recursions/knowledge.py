@@ -1,7 +1,5 @@
 """The instances of the premises that bear on a goal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from symbe.kernel import facts

@@ -57,7 +57,7 @@ class Tracing(Evaluator):
         super().__init__(FLOATS, variables)
         self._sequences = sequences
 
-    def _at(self, index: str, value: Array) -> "Tracing":
+    def _at(self, index: str, value: Array) -> Tracing:
         return Tracing({**self._variables, index: value}, self._sequences)
 
     def _computed(self, term: Term) -> Array:

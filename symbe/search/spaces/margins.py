@@ -55,7 +55,7 @@ class Margins(Evaluator):
             return self._along(np.max, np.where(inside.margin(condition) > 0, inside.value(body), -np.inf))
         return super()._computed(term)
 
-    def _over(self, binder: Term, values: Array) -> "Margins":
+    def _over(self, binder: Term, values: Array) -> Margins:
         """The bound name runs along a new first axis."""
         column = (values[::4] if self._axes > 1 else values).reshape(-1, *[1] * self._axes)
         return Margins({**self._variables, binder.leaf: column}, self._axes + 1)

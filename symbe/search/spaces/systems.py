@@ -127,7 +127,7 @@ class System:
                 coins = [{*flattening.read_by(x.args if x.op == "jointly" else [x])} for x in (first, other)]
                 step = -1 if coins[0] == coins[1] and self._seed % 2 == 0 else 1
                 for (p, xs), (q, ys) in zip(flattening.law(first), flattening.law(other)[::step], strict=False):
-                    ties += map(equal, (p, *xs), (q, *ys))
+                    ties += map(equal, (p, *xs), (q, *ys), strict=False)
             return ties
         return []
 

@@ -1,7 +1,5 @@
 """The order of a sum or an integral, from one scalar order between its terms and a weight."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Bounds with the right constant: by telescoping, by an antiderivative, and for a product, through its logarithm."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile

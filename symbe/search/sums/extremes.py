@@ -1,7 +1,5 @@
 """Bound a term over a block of its index, with the index at one end or the other in each place that it stands."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

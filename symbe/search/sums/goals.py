@@ -1,7 +1,5 @@
 """Reduce a goal or an order that holds a sum, a product or an integral to a bound on that one term."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The order of a convolution, from those of its two halves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """A lower bound over an infinite range, from bounds up to each far point that fall short by less and less."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

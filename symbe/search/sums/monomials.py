@@ -1,7 +1,5 @@
 """Read a summand as a product of powers and exponentials. What is read is a guess, until the kernel confirms it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass

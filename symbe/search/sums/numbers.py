@@ -1,7 +1,5 @@
 """Bounds on a series or an integral without variables, as a witness leaves it."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """What `<~` means for a sum, and the logic of its constants: chains and cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import product as choices
 
+lazy from sympy.concrete.gosper import gosper_normal, gosper_term
+
 from symbe.errors import InputError
 from symbe.kernel.calculus import derivative
 from symbe.kernel.facts import Refused
@@ -24,6 +26,7 @@ from symbe.language.terms import (
 from symbe.search.isolating import isolate
 from symbe.search.rearranging import factors_of, joined, neat, simplified, summands
 from symbe.search.relevance import has_transcendental
+lazy from symbe.language.symbolic import from_sympy, to_sympy
 
 
 def exponents(product: Term, upper: bool) -> Iterator[Term]:
@@ -90,9 +93,6 @@ def _is_root(power: Term, index: str) -> bool:
 
 def _from_sympy(f: Term, index: str, job: str) -> Term | None:
     import sympy
-    from sympy.concrete.gosper import gosper_normal, gosper_term
-
-    from symbe.language.symbolic import from_sympy, to_sympy
 
     if any(part.op in ("Min", "Max", "Abs", "floor", "ceiling", "Sum", "Product", "Integral") for part in subterms(f)):
         return None

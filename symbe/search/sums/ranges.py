@@ -1,7 +1,5 @@
 """Relate the sums of a goal by their ranges: split, shifted, reversed, exchanged or empty. Any terms will do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING

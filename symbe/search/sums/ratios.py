@@ -4,8 +4,6 @@ A solver is slow on logarithms and exponentials beside symbolic exponents. Two s
 numbers have comparable powers, and any power is below an exponential.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 

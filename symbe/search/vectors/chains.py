@@ -3,8 +3,6 @@
 z3 decides a handful of products at once, and is lost among a hundred.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

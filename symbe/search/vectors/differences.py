@@ -3,8 +3,6 @@
 So `dot(u, A*u) - dot(v, A*v)` is `dot(u - v, A*u) + dot(v, A*(u - v))`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 

@@ -1,7 +1,5 @@
 """Put a larger and plainer term for each norm, so that what is left is a matter of numbers or of sums."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 

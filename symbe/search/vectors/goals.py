@@ -1,12 +1,10 @@
 """Which method a goal about vectors or matrices calls for."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from symbe.kernel import oracles, vectors
@@ -39,7 +37,6 @@ from symbe.search.vectors.space import Space, is_scalar
 if TYPE_CHECKING:
     from symbe.search.prover import Prover
 
-Result = TypeVar("Result")
 _FEW = 24  # premises. Of more, only those are read that share a vector or an opaque term with the goal
 _MAX_CHAINS = 12
 _memory: WeakKeyDictionary[Prover, dict[Hashable, Any]] = WeakKeyDictionary()
@@ -58,7 +55,7 @@ def expansion(prover: Prover, term: Term) -> Fact | None:
     return attempt(vectors.expansion, prover.context, term)
 
 
-def _once(prover: Prover, key: Hashable, compute: Callable[[], Result]) -> Result | None:
+def _once[Result](prover: Prover, key: Hashable, compute: Callable[[], Result]) -> Result | None:
     """For the premises as they are. While it is computed, and if a rule refuses, the answer is None."""
     memory, key = _memory.setdefault(prover, {}), (key, len(prover.premises), prover.budget.thorough)
     if key not in memory:

@@ -1,7 +1,5 @@
 """Inner products as the entries of a Gram matrix: the linear relations among them, and its small minors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement
 

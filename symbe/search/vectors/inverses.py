@@ -1,7 +1,5 @@
 """The equations that inverses bring, for those that are shown to exist."""
 
-from __future__ import annotations
-
 from itertools import combinations, permutations
 
 from symbe.kernel import facts, matrices

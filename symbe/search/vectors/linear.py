@@ -1,14 +1,12 @@
 """Linear algebra whose scalars are quotients of polynomials in the real terms of a claim."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from math import comb
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +17,6 @@ from symbe.language.operators import OPAQUE
 from symbe.language.terms import Term, subterms
 
 Sparse = dict[Any, Quotient]  # the coordinates that are not zero
-Label = TypeVar("Label", bound=Hashable)
 NOUGHT, UNIT = Quotient.constant(0), Quotient.constant(1)
 _MAX_RESTARTS, _MAX_ROWS, _MAX_SUBSETS = 8, 31, 8_000
 
@@ -88,7 +85,9 @@ def novelty(vector: Sparse, familiar: Container[Any]) -> int:
     return sum(-1 if key in familiar else 1 for key in vector)
 
 
-def circuits(rows: Mapping[Label, Sparse], longest: int, through: Label | None = None) -> Iterator[list[Label]]:
+def circuits[Label: Hashable](
+    rows: Mapping[Label, Sparse], longest: int, through: Label | None = None
+) -> Iterator[list[Label]]:
     """The least sets of rows that seem dependent, the shortest first. A key that only one row has rules it out."""
     yield from ([label] for label, row in rows.items() if not row and through is None)
     labels = [label for label, row in rows.items() if row]
@@ -114,7 +113,7 @@ def circuits(rows: Mapping[Label, Sparse], longest: int, through: Label | None =
         yield from ([labels[k] for k in subset] for subset in subsets[least])
 
 
-class Span(Generic[Label]):
+class Span[Label: Hashable]:
     """Gaussian elimination, one labelled vector at a time."""
 
     def __init__(self) -> None:

@@ -4,8 +4,6 @@ A semidefinite programme at a few values of the parameters says whether there ar
 an entry vanishes, are then imposed one by one while it stays solvable, until they fix the multipliers exactly.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Matrices, by what they do to vectors: to those of the claim, and to those at which a measure is attained."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product

@@ -1,7 +1,5 @@
 """A goal and its premises as quadratic forms in a basis, with parameters for coefficients."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Random values that meet the premises, for guesses in floats."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 import numpy as np

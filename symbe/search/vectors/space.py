@@ -1,7 +1,5 @@
 """The vectors and matrices of one goal: their coordinates, modulo the equations that hold among them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Prove a quadratic inequality: right minus left is a sum of multiples of the premises, and of squared lengths."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from symbe.kernel.facts import Fact

@@ -1,7 +1,5 @@
 """Finite sums of vectors, and of opaque numbers: the triangle and Cauchy–Schwarz inequalities."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, islice
 

@@ -1,7 +1,5 @@
 """Triangle inequalities: one for each least set of the norms at hand whose arrays are linearly dependent."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
