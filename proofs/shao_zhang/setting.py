@@ -28,8 +28,6 @@ SUMMANDS = condition(
     "sequence(xi)",
     "vector(xi, W)",
     "random(xi, W)",
-    "independent(Terms(xi(i), (i, 1, n)))",
-    "Sum(E(outer(xi(i), xi(i))), (i, 1, n)) == Id()",
     "E(norm(W)^2) == d",
     "gamma == Sum(E(norm(xi(i))^3), (i, 1, n))",
     "gamma > 0",

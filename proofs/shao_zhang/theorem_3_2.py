@@ -16,65 +16,53 @@ DISTANCES = condition(
     words="rhoT and rhoZ are the signed distances to a compact convex set A from the standardized estimator T, "
     "and from a standard normal Z",
 )
-DISTANCE = "Abs(P(rhoT <= 0) - P(rhoZ <= 0))"
-LINEAR = f"d^(1/2)*n^(-3/2)*{THIRD_MOMENTS} + {REMAINDER}"
-CHANGE = "Abs(Delta1 + Delta2 - Delta1_(i) - Delta2_(i))"
-SUM_OF_CHANGES = f"Sum(E(norm(xi(i))*{CHANGE}), (i, 1, n))"
-FOUR_TERMS = f"{LINEAR} + n^(-1/2)*{SUM_OF_CHANGES} + P(error > delta)"
+theorem = paper.theorem("Theorem 3.2", given=[MODEL, B1, B2, B3, DISTANCES], depends_on=PARAMETERS)
 
-# Corollary 2.2, for the summands -eta(i)/sqrt(n).
-lemma = paper.lemma(
-    "Corollary 2.2 for the scores", [MODEL, B1, B2, B3, DISTANCES, EXPANSION, "delta > 0"], depends_on=PARAMETERS
-)
-lemma.introduce(
+theorem.choose("delta", "(D + 1)*d*n^(-(p - 2)/(2*p - 2))")
+theorem.step("delta >= n^(-1/2)")
+
+theorem.introduce(EXPANSION)
+theorem.introduce(
     condition("the remainder", "vector(R)", "random(R, rhoW)", words="R is T - W, and rhoW the signed distance from W")
 )
-controlled = lemma.step(
-    "norm(R)*Ind(error <= delta) <= Delta1 + Delta2", pending("the expansion (5.11)"), "after (5.11)"
+controlled = theorem.step(
+    "norm(R)*Ind(error <= delta) <= Delta1 + Delta2",
+    pending("the expansion (5.11), which needs matrices"),
+    "after (5.11)",
 )
-third_moments, remainder, stability = map(lemma.use, [bound_5_13, bound_5_14, bound_5_15])
 
+outside, third_moments, remainder, stability = map(theorem.use, [bound_5_12, bound_5_13, bound_5_14, bound_5_15])
+
+# Corollary 2.2, for the summands -eta(i)/sqrt(n).
 MATRICES = pending("what follows from Sigma as a matrix")
-SUMMAND = "-eta(i)/sqrt(n)"
-lemma.define("gamma", f"n^(-3/2)*{THIRD_MOMENTS}", by=third_moments)
-standardized = lemma.step(
-    f"Sum(E(outer({SUMMAND}, {SUMMAND})), (i, 1, n)) == Id() and E(norm(W)^2) == d and gamma > 0",
-    [MATRICES, third_moments],
-    printed=False,
-)
-whitened = lemma.step("forall(i, 1 <= i <= n, norm(eta(i)) <= norm(xi(i))/sqrt(lambda2))", MATRICES, printed=False)
-independent = lemma.step(
-    f"independent(Terms({SUMMAND}, (i, 1, n)))", assumed("eta(i) is a function of the i-th observation"), printed=False
-)
-triangle = lemma.step(f"{SUM_OF_CHANGES} <= {STABILITY}", by=stability, printed=False)
-rescaled = lemma.step(
-    f"Sum(E(norm({SUMMAND})*{CHANGE}), (i, 1, n)) <= {SUM_OF_CHANGES}/(sqrt(lambda2)*sqrt(n))",
+theorem.define("gamma", f"n^(-3/2)*{THIRD_MOMENTS}", by=third_moments)
+standardized = theorem.step("E(norm(W)^2) == d and gamma > 0", [MATRICES, third_moments], printed=False)
+whitened = theorem.step("forall(i, 1 <= i <= n, norm(eta(i)) <= norm(xi(i))/sqrt(lambda2))", MATRICES, printed=False)
+
+CHANGE = "Abs(Delta1 + Delta2 - Delta1_(i) - Delta2_(i))"
+SUM_OF_CHANGES = f"Sum(E(norm(xi(i))*{CHANGE}), (i, 1, n))"
+triangle = theorem.step(f"{SUM_OF_CHANGES} <= {STABILITY}", by=stability, printed=False)
+rescaled = theorem.step(
+    f"Sum(E(norm(-eta(i)/sqrt(n))*{CHANGE}), (i, 1, n)) <= {SUM_OF_CHANGES}/(sqrt(lambda2)*sqrt(n))",
     by=[whitened, triangle],
     printed=False,
 )
-corollary = lemma.use(
+corollary = theorem.use(
     truncated_berry_esseen,
     at={
-        "xi(i)": SUMMAND, "D": "R", "excess": "error - delta",
+        "xi(i)": "-eta(i)/sqrt(n)", "D": "R", "excess": "error - delta",
         "Delta": "Delta1 + Delta2", "Delta_(i)": "Delta1_(i) + Delta2_(i)",
     },
     by=[
-        assumed("the summands are centred and add up to W, and Delta_j^(i) is built without the i-th observation"),
-        standardized, independent, controlled, third_moments, remainder, rescaled,
+        assumed("the summands are functions of independent observations, and Delta_j^(i) is built without the i-th"),
+        standardized, controlled, third_moments, remainder, rescaled,
     ],
 )  # fmt: skip
-four_terms = lemma.states(f"{DISTANCE} <~ {FOUR_TERMS}", by=[corollary, rescaled], printed=False)
 
-theorem = paper.theorem("Theorem 3.2", given=[MODEL, B1, B2, B3, DISTANCES], depends_on=PARAMETERS)
-theorem.choose("delta", "(D + 1)*d*n^(-(p - 2)/(2*p - 2))")
-theorem.step("delta >= n^(-1/2)", ref="after (5.11)")
-theorem.introduce(EXPANSION)
-
-outside, third_moments, remainder, stability = map(theorem.use, [bound_5_12, bound_5_13, bound_5_14, bound_5_15])
-triangle = theorem.step(f"{SUM_OF_CHANGES} <= {STABILITY}", by=stability, printed=False)
-corollary = theorem.use(four_terms)
-
+DISTANCE = "Abs(P(rhoT <= 0) - P(rhoZ <= 0))"
+LINEAR = f"d^(1/2)*n^(-3/2)*{THIRD_MOMENTS} + {REMAINDER}"
 SIGNED_CHANGES = "Sum(E(norm(xi(i))*(Delta1 + Delta2 - Delta1_(i) - Delta2_(i))), (i, 1, n))"
+FOUR_TERMS = f"{LINEAR} + n^(-1/2)*{SUM_OF_CHANGES} + P(error > delta)"
 STRAYS = "(D + 1)^p*d^(p + 1/2)*delta^(-p + 2)*n^(-(p - 2)/2)"
 OUTSIDE = "(D + 1)^p*d^p*delta^(-p)*n^(-p/2)"
 SUBSTITUTED = "<~ (D + 1)^2*(d^(5/2)*n^(-1/2) + d^(7/2)*n^(-(p - 2)/(2*(p - 1))))"
@@ -87,10 +75,10 @@ bound = theorem.chain(
         "typo",
         "the third term needs the absolute value that it has in Corollary 2.2",
         printed=[
-            step(f"<~ {LINEAR} + n^(-1/2)*{SIGNED_CHANGES} + P(error > delta)", corollary, "(5.16)"),
+            step(f"<~ {LINEAR} + n^(-1/2)*{SIGNED_CHANGES} + P(error > delta)", [corollary, rescaled], "(5.16)"),
             step(f"<= {FOUR_TERMS}", by=[third_moments, remainder, triangle], printed=False),
         ],
-        instead=step(f"<~ {FOUR_TERMS}", by=corollary, ref="(5.16)"),
+        instead=step(f"<~ {FOUR_TERMS}", by=[corollary, rescaled], ref="(5.16)"),
     ),
     repair(
         "false",

@@ -17,7 +17,7 @@ BINDERS = (*RANGED, *QUANTIFIERS)  # each binds its `leaf` in its first argument
 NAMED = ("name", "at", "apply")  # a variable, a term of a sequence, and a value of a function
 ARROW = "→"  # starts the name of a bound vector, so that no renaming changes its sort
 UPWARDS, DOWNWARDS, ORDERS = ("<=", "<", "<~"), (">=", ">", ">~"), ("<~", ">~")
-RELATIONS = (*UPWARDS, *DOWNWARDS, "==", "!=")
+RELATIONS: tuple[str, ...] = (*UPWARDS, *DOWNWARDS, "==", "!=")
 MAX_BITS = 12_000  # of a numerator or denominator that is handled exactly
 
 _shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()

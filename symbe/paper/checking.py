@@ -111,7 +111,7 @@ class Checker:
         """
         for step in steps:
             if not (step.trust or step.replaced):
-                lines, without = self._narrowest(step)
+                lines, without = self.narrowest(step)
                 claim = self._claim_from(step, lines, without, hoping=True)
                 self._started(claim, any_proof if without else proof_only, False)
         for result in dict.fromkeys(step.result for step in steps):
@@ -201,7 +201,7 @@ class Checker:
         defining = [line for line in step.earlier if isinstance(line, Definition) or line in step.result.properties]
         return tuple(dict.fromkeys([*defining, *step.by]))
 
-    def _narrowest(self, step: Step) -> tuple[tuple[Line, ...], frozenset[Term]]:
+    def narrowest(self, step: Step) -> tuple[tuple[Line, ...], frozenset[Term]]:
         """The named premises, and the hypotheses to leave out.
 
         Once `by` names anything, it must name each `forall`, and each fact about an object that is not mentioned.
@@ -236,7 +236,7 @@ class Checker:
 
         The printed link of a gap is the exception: it is judged by the paper's own reasons alone.
         """
-        named, (narrow, without) = self.named(step), self._narrowest(step)
+        named, (narrow, without) = self.named(step), self.narrowest(step)
         is_gap = step.replaced is not None and step.replaced.kind == "gap"
 
         def standing() -> tuple[Line, ...]:

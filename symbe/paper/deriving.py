@@ -22,7 +22,7 @@ from symbe.paper.elimination import Elimination
 from symbe.paper.parts import Chain, Line, Step, Use
 from symbe.paper.values import at_values
 from symbe.search.budget import Budget
-from symbe.search.decide import by_form, truth_only
+from symbe.search.decide import Plan, by_form, truth_only
 from symbe.search.outcome import Verdict
 from symbe.search.prover import Prover
 
@@ -53,7 +53,6 @@ class ResultDeriver:
     def __init__(self, deriver: Deriver, result: Result) -> None:
         self._deriver, self._checker, self.result = deriver, deriver.checker, result
         self._derived: dict[Line, Derived] = {}
-        self._shown: dict[tuple[Term, tuple[Term, ...], tuple[Premise, ...]], bool] = {}
         self._standing: set[Step] = set()
         self.choices = {line.name: self._checker.statement(line).args[1] for line in result.definitions if line.free}
 
@@ -64,14 +63,17 @@ class ResultDeriver:
         return Algebra(Prover(Context.of(claim), Budget.of(self._checker.timeout)).box())
 
     def shows(
-        self, statement: Term, cases: tuple[Term, ...] = (), facts: Sequence[Premise] = (), thorough: bool = False
+        self,
+        statement: Term,
+        link: Step | None = None,
+        facts: Sequence[Premise] = (),
+        plan: Plan = truth_only,
+        thorough: bool = False,
     ) -> bool:
-        """Whether the kernel proves it. The printed steps have already shown its moments to be finite."""
-        key = (statement, cases, tuple(facts))
-        if key not in self._shown:
-            claim = replace(self._checker.claim(self.result, statement, cases, facts), finite_moments=True)
-            self._shown[key] = self._checker.decide(claim, truth_only, thorough).verdict is Verdict.PROVED
-        return self._shown[key]
+        """Whether the kernel proves it, where a link stands. The printed steps have shown its moments to be finite."""
+        cases, without = (link.cases, self._checker.narrowest(link)[1]) if link else ((), frozenset())
+        claim = replace(self._checker.claim(self.result, statement, cases, facts, without), finite_moments=True)
+        return self._checker.decide(claim, plan, thorough).verdict is Verdict.PROVED
 
     def derived(self, line: Line) -> Derived:
         if line not in self._derived:
@@ -210,14 +212,13 @@ class ResultDeriver:
         new = self.algebra.largest(branches)
         relation = ("<~" if loose else "<=") if sign > 0 else (">~" if loose else ">=")
         claim = call(relation, self.algebra.term(sign * bound), self.algebra.term(sign * new))
-        return new if self.shows(claim, link.cases, usable, thorough=True) else None
+        return new if self.shows(claim, link, usable, thorough=True) else None
 
     def _is_at_most(self, link: Step, smaller: Term, larger: Term) -> bool:
         """By form alone: `E(norm(W)) <= E(norm(W)^2)` may hold too, but would throw a better link away."""
         properties = [line for line in self.result.properties if line in link.earlier]
         given = [self._as_premise(line, self._checker.statement(line)) for line in properties]
-        claim = replace(self._checker.claim(self.result, smaller <= larger, link.cases, given), finite_moments=True)
-        return self._checker.decide(claim, by_form, thorough=False).verdict is Verdict.PROVED
+        return self.shows(smaller <= larger, link, given, by_form)
 
     def _folded(self, bound: Expr, printed: Expr) -> Expr:
         """A term that the statement does not have joins one that is no smaller, as `gamma` joins `sqrt(d)*gamma`."""

@@ -66,7 +66,7 @@ def specialize(result: Result, source: Step | Chain, at: Mapping[str, Formula], 
     values = {str(name): result.value(formula) for name, formula in at.items()}
     for name in sorted(values.keys() - scopes.keys()):
         raise InputError(f"the line is not about an arbitrary {name}")
-    for name in sorted(names_in(left) - values.keys()):
+    for name in sorted({name for scope in left for name in arbitrary.names_of(scope)} - values.keys()):
         raise InputError(f"the line is about an arbitrary {name}: give it a value in `at`")
     supposed, sorts = arbitrary.as_premises(source.cases), result.sorts
     for name, value in values.items():

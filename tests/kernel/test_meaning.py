@@ -115,9 +115,9 @@ def test_a_hypothesis_on_a_series_waits_for_its_convergence():
 @pytest.mark.parametrize(
     ("step", "guard"),
     [
-        ("E(X^2) <= 1", "finite(E(X^2)) or surely(0 <= X^2)"),
-        ("E(X^2) <= E(X^2)/2 + 1", "(finite(E(X^2)) or surely(0 <= X^2)) and finite(E(X^2))"),
-        ("E(X^2) - E(Y^2) <= 1", "(finite(E(X^2)) or surely(0 <= X^2)) and finite(E(Y^2))"),
+        ("E(X^2) <= 1", "surely(0 <= X^2) or finite(E(X^2))"),
+        ("E(X^2) <= E(X^2)/2 + 1", "(surely(0 <= X^2) or finite(E(X^2))) and finite(E(X^2))"),
+        ("E(X^2) - E(Y^2) <= 1", "(surely(0 <= X^2) or finite(E(X^2))) and finite(E(Y^2))"),
         ("E(X^2) >= 1", "finite(E(X^2))"),
         ("E(X^2) != 1", "finite(E(X^2))"),
         ("c*E(X^2) <= 1", "finite(E(X^2))"),

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 import symbe
-from symbe.orders import advice, shortfall
+from symbe.orders import advice
 
 
 @pytest.fixture(autouse=True)
@@ -107,7 +107,7 @@ def test_advice_can_be_turned_off_and_is_not_for_exact_scalar_claims():
 @pytest.mark.skipif(sys.platform != "linux", reason="a worker inherits the patch only if it is forked")
 @pytest.mark.parametrize("mishap", [lambda _: time.sleep(600), lambda _: 1 / 0])
 def test_advice_that_hangs_or_fails_loses_no_verdict(monkeypatch, mishap):
-    monkeypatch.setattr(shortfall, "shortfall", mishap)
+    monkeypatch.setattr(advice, "shortfall", mishap)
     start = time.monotonic()
     (outcome,) = symbe.prove_all([{"claim": "n^2 <~ n", "where": "n >= 1"}], timeout=1)
     assert (outcome.verdict, outcome.shortfall) == ("refuted", None)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbe import InputError, Paper, check, cited, repair, step
+from symbe import InputError, Paper, check, cited, condition, repair, step
 
 TIMEOUT = 30
 
@@ -18,7 +18,7 @@ def verdicts(paper, *steps):
 
 
 def test_one_constant_serves_every_index(paper):
-    lemma = paper.lemma("Lemma 1", ["sequence(x)", "integer(n)", "n >= 1"])
+    lemma = paper.lemma("Lemma 1", [condition("(A)", "sequence(x)", words="x is the error"), "integer(n)", "n >= 1"])
     with lemma.for_any("integer(j)", "j >= 1"):
         decay = lemma.step("x(j) <~ 1/j", cited("a book"))
     steps = [lemma.step(text, decay) for text in ("x(n) + x(2*n) <~ 1/n", "Sum(x(i), (i, 1, n)) <~ n")]
@@ -35,7 +35,7 @@ def test_a_constant_that_depends_on_the_index_serves_no_other(paper):
 
 
 def test_a_line_is_used_at_any_radius_that_meets_its_condition(paper):
-    lemma = paper.lemma("Lemma 1", ["function(f)", "a > 0"])
+    lemma = paper.lemma("Lemma 1", [condition("(A)", "function(f)", words="f is the risk"), "a > 0"])
     with lemma.for_any("r", "r > 0"):
         bound = lemma.step("f(r) <~ r^2", cited("a book"))
     inside, outside = lemma.use(bound, {"r": "2*a"}), lemma.use(bound, {"r": "-a"})
@@ -69,7 +69,7 @@ def test_results_are_used_at_events_matrices_functions_and_filtrations(paper):
     theorem = paper.theorem("Theorem 2", [*given, "norm(A) <= 2"])
     values = {"B": "X > 1/2", "A": "A/2", "f(t)": "1 - t^2", "F(k)": "F(k + 1)"}
     good, bad = theorem.use(bound, values), theorem.use(bound, values | {"f(t)": "t"})
-    assert str(good.statement) == "P(X > 1/2) + norm(A/2*u) + (1 - 2^2) + E(E(X | F(1 + 1))) <= 3 + norm(u)"
+    assert str(good.statement) == "P(X > 1/2) + norm((A/2)*u) + (1 - 2^2) + E(E(X | F(1 + 1))) <= 3 + norm(u)"
     assert set(verdicts(paper, *good.owed)) == {"proved"}
     assert set(verdicts(paper, *bad.owed)) != {"proved"}
     for wrong in ({"A": "u"}, {"B": "X"}, {"F(k)": "F(-k)"}, {"f(t)": "X*t"}):
