@@ -20,7 +20,9 @@ def stable(output):
     return [line for line in output.splitlines() if not line.startswith("  ")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/orders.md", "docs/witnesses.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/orders.md", "docs/witnesses.md", "docs/sums.md", "docs/objects.md"]
+)
 def test_the_sessions(cli, page):
     examples = [example.split("\n", 1) for example in "".join(blocks(page, "console")).split("$ symbe ")[1:]]
     assert examples

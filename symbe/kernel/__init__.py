@@ -6,9 +6,9 @@
     identities   a term equals its normal form (quotients); `equality` puts equals for equals
     calculus     the sign of a derivative; `integrals` compares an integral with one
     asymptotics  what holds eventually on a path (series)
-    axioms       rules for monotone operators, norms, sums and expectations
+    axioms       rules for monotone operators, norms and sums
+    expectations  linearity, the tower rule, Hölder; `independence`; `integrability`, by the form of a variable
     vectors      inner products, by their algebra (bilinear, canonical); `matrices` has norms, eigenvalues and inverses
-    integrability  that a moment is finite, by the form of its variable
     quantifiers  every real number or vector, and suprema
     induction    over the integers
     lemmas       the textbook's, as data

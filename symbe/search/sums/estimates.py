@@ -160,8 +160,8 @@ class Estimates:
             parts = [self._big.with_args([self._f, *ends]) for ends in ((self._lo, cut), (cut + 1, self._hi))]
             law = partial(prover.lemma, "splitting a sum", index, f=summand(self._big), **values)
             yield from self._added(parts, law, f"Cut the sum at {cut}")
-        elif others:
-            yield from self._replaced(branch)
+        elif others:  # it may not be a bound at all, so it leaves tries for the other estimates
+            yield from islice(self._replaced(branch), 1)
 
     def _by_terms(self) -> Iterator[Estimate]:
         """Summands that rise and fall apart need the integral test from opposite sides."""

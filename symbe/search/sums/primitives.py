@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import product as choices
 
+lazy import sympy
 lazy from sympy.concrete.gosper import gosper_normal, gosper_term
 
 from symbe.errors import InputError
@@ -92,8 +93,6 @@ def _is_root(power: Term, index: str) -> bool:
 
 
 def _from_sympy(f: Term, index: str, job: str) -> Term | None:
-    import sympy
-
     if any(part.op in ("Min", "Max", "Abs", "floor", "ceiling", "Sum", "Product", "Integral") for part in subterms(f)):
         return None
     if sum(part.op in ("log", "exp") and index in part.names for part in subterms(f)) > 1:
