@@ -158,9 +158,12 @@ class Normal:
         return pointwise.applied(self._prover, rule)
 
     def _unfolding(self, moment: Term) -> Fact | None:
-        values = definitions(self._prover)
+        equations = (premise.args for premise in self._prover.premises if premise.op == "==")
+        values = definitions(self._prover) | {
+            x[0]: x[1] for x in equations if x[0] not in subterms(x[1]) and x[0].op == "given"
+        }
         for name in subterms(moment.args[0], stop=MEANS):
-            if name in values and (name.op == "name" or name in self._unfolded):
+            if name in values and (name.op in ("name", "given") or name in self._unfolded):
                 inside = template_of(moment.args[0], name)
                 if inside is not None:
                     finite = self._prover.recalled(finite_moment(moment))
