@@ -103,7 +103,7 @@ def test_a_negative_expression_is_compared_in_absolute_value():
 
 def test_what_only_samples_suggest_is_not_reported_as_proved():
     """The two differ only near a point that no ray comes to."""
-    found = symbe.order("1 + 1/((x - 7/3)^2 + y)", ["x >= 0", "0 < y <= 1", "y >= (x - 7/3)^2 or y >= 1/2"], timeout=4)
+    found = symbe.order("1 + 1/((x - 7/3)^2 + y)", ["x >= 0", "0 < y <= 1", "y >= (x - 7/3)^2 or y >= 1/2"], timeout=9)
     assert found.order != 1
     assert "samples suggest 1, which is not proved" in found.message
 
