@@ -126,3 +126,9 @@ def test_a_hypothesis_on_a_series_waits_for_its_convergence():
 def test_a_trusted_step_says_nothing_of_a_moment_that_may_be_infinite(step, guard):
     (formula,) = granted(trusted=[step])
     assert (formula.op, formula.args[0]) == ("implies", literal(guard))
+
+
+def test_nor_does_a_trusted_step_about_every_index():
+    (formula,) = granted(trusted=["forall(k, 1 <= k, E(X^2) <= E(X^2)/2 + k)"])
+    assert formula.op == "implies"
+    assert formula.args[0] is literal("forall(k, 1 <= k, (surely(0 <= X^2) or finite(E(X^2))) and finite(E(X^2)))")

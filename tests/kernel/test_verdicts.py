@@ -20,6 +20,7 @@ from symbe.language.parser import parse
 from symbe.language.reading import read_claim
 from symbe.language.terms import FALSE, call, conjuncts
 from symbe.search.budget import Budget
+from symbe.search.decide import decide
 from symbe.search.prover import Prover
 
 REFUTED, UNDEFINED, SATISFIABLE = Finding.REFUTED, Finding.UNDEFINED, Finding.SATISFIABLE
@@ -236,6 +237,25 @@ def test_a_divergent_series_is_not_refuted_through_its_total_value(text, values)
     claim = read_claim(text)
     with pytest.raises(Refused, match="not shown"):
         check(claim, witness_of(claim, values))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refuted"),
+    [
+        ("Integral(x, (s, 0, oo)) < 0", True),
+        ("Integral(-x, (s, 0, oo)) < 0", False),
+        ("Integral(x/s^2, (s, 1, 0)) < 0", False),
+        ("1 <= Integral(x, (s, 0, oo))", False),
+    ],
+)
+def test_an_integral_that_may_diverge_refutes_only_if_nonnegative_in_order_and_on_the_left(text, is_refuted):
+    claim = read_claim(text, "x == 1")
+    if is_refuted:
+        assert decide(claim, 60).verdict == "refuted"
+    else:
+        with pytest.raises(Refused, match="not shown"):
+            check(claim, witness_of(claim, "x = 1"))
+        assert decide(claim, 5).verdict != "refuted"
 
 
 @pytest.mark.parametrize(
