@@ -29,7 +29,7 @@ REMAINDER = condition(
 
 weights = paper.proposition(
     "Proposition 5.10", given=[*CONDITIONS, REMAINDER, "integer(j)", "0 <= j <= n - 1"], depends_on=DEPENDS_ON
-).states("p(j) <~ 1", pending("the proof of Proposition 5.10, and its other bounds"), "(5.36)")
+).states("p(j) <~ 1", pending("the proof of Proposition 5.10, and its other bounds"), "after (5.36)")
 
 proposition = paper.proposition("Proposition 5.11", given=[*CONDITIONS, REMAINDER], depends_on=DEPENDS_ON)
 
