@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symbe.errors import InputError
 from symbe.language import latex as latex_printer
@@ -30,10 +30,7 @@ lazy from symbe.language import symbolic
 lazy from symbe.orders.balance import balances
 lazy from symbe.orders.order import orders
 lazy from symbe.orders.questions import read_question
-lazy from symbe.paper.tables import Tables, tabulated_results
-
-if TYPE_CHECKING:
-    from symbe.paper.tables import LedgerEntry, Rate
+lazy from symbe.paper.tables import LedgerEntry, Rate, Tables, tabulated_results
 
 Source = Paper | str | Path | None
 MAX_TIMEOUT = 86_400

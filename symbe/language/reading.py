@@ -12,7 +12,7 @@ from symbe.language.operators import OPERATORS
 from symbe.language.overloading import resolved
 from symbe.language.parser import Parsed, parse
 from symbe.language.sorts import SortError, Sorts, sorts_taken
-from symbe.language.terms import BINDERS, RELATIONS, TRUE, Term, call, conjuncts, number, rewritten, subterms, variable
+from symbe.language.terms import BINDERS, RELATIONS, Term, call, conjuncts, number, rewritten, subterms, variable
 lazy from symbe.language.symbolic import from_sympy
 
 type Formula = Any  # the text form, a sympy expression, an exact number, or a term
@@ -45,7 +45,7 @@ class Reader:
         term = self.term(formula)
         with self.pointing_at_errors():
             for part in subterms(term):
-                if part.op in OPERATORS and part.op != "at" and part is not TRUE:
+                if part.op in OPERATORS and part.op != "at":
                     sorts_taken(part)
         return term
 

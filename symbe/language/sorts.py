@@ -37,6 +37,8 @@ class SortError(InputError):
 
 def sorts_taken(term: Term) -> tuple[Sort, ...]:
     """The sort that each argument must have."""
+    if term in (TRUE, FALSE):
+        return ()
     entry, count = OPERATORS[term.op], len(term.args)
     takes = entry.takes + entry.takes[-1:] * (count - len(entry.takes) if entry.repeats else 0)
     if count != len(takes):
@@ -151,8 +153,6 @@ class Sorts:
         op, args = term.op, term.args
         if op in ("number", "name"):
             return self.kind(term)
-        if term in (TRUE, FALSE):
-            return TRUTH
         if op in ("add", "mul"):
             return self._sort_of_arithmetic(term)
         for arg, wanted in zip(args, sorts_taken(term), strict=True):

@@ -47,9 +47,9 @@ def _attempts(claim: Claim, prover: Prover, smaller: Term, larger: Term) -> Iter
     def plainly(inner: Prover, a: Term, b: Term) -> Iterator[Found | None]:
         return Bound(claim, inner, a, b).attempts()
 
-    if moment_orders.share_a_range(prover, smaller, larger):
-        yield moment_orders.term_by_term(prover, smaller, larger, plainly)
     if bigs_in(smaller <= larger) or not claim.sorts.structured:
+        if moment_orders.share_a_range(prover, smaller, larger):
+            yield moment_orders.term_by_term(prover, smaller, larger, plainly)
         yield from plainly(prover, smaller, larger)
         return
     yield from moment_orders.attempts(prover, smaller, larger, plainly)

@@ -28,12 +28,14 @@ def attempts(prover: Prover, smaller: Term, larger: Term, find: Finder) -> Itera
         with prover.budget.within(0):
             return first(find(prover, smaller, larger))
 
+    if is_alike := share_a_range(prover, smaller, larger):
+        yield term_by_term(prover, smaller, larger, find)
     if not prover.depth:
         compare_atoms(prover, goal)
     yield plainly()
     if not any(bounds.is_averaged(prover, atom) for formula in (goal, *prover.near(goal)) for atom in atoms(formula)):
         return
-    yield None if share_a_range(prover, smaller, larger) else term_by_term(prover, smaller, larger, find)
+    yield None if is_alike else term_by_term(prover, smaller, larger, find)
     for _ in Averaging(prover, goal, is_order=True).stages() if prover.budget.levels > 0 else ():
         yield plainly()
     yield _by_substitution(prover, smaller, larger, find)

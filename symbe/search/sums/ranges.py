@@ -10,7 +10,7 @@ from symbe.kernel.meaning import is_finite_range
 from symbe.language.terms import ZERO, Indexed, Term, equal, product
 from symbe.search.attempts import attempt, first
 from symbe.search.moments.lifting import linear_form
-from symbe.search.moments.summands import is_opaque_sum
+from symbe.search.moments.summands import is_opaque_sum, terms_of
 from symbe.search.rearranging import simplified
 from symbe.search.relevance import atoms
 from symbe.search.sums.comparing import summand
@@ -56,8 +56,7 @@ def _exchanged(prover: Prover, big: Term, other: Term) -> Fact | None:
 
 def positive(prover: Prover, big: Term) -> Fact | None:
     """That a sum of nonnegative terms is positive, since its first or its last is."""
-    _, a, b = big.args
-    return first(prover.lemma("a positive term", big.leaf, f=summand(big), a=a, b=b, c=end) for end in (a, b))
+    return first(prover.lemma("a positive term", big.leaf, c=end, **terms_of(big)) for end in big.args[1:])
 
 
 def are_rearranged(prover: Prover, goal: Term) -> bool:

@@ -14,7 +14,6 @@ from symbe.language.terms import (
     ONE,
     TWO,
     ZERO,
-    Indexed,
     Term,
     call,
     either,
@@ -25,6 +24,7 @@ from symbe.language.terms import (
     variable,
 )
 from symbe.search.attempts import first
+from symbe.search.moments.summands import terms_of
 from symbe.search.rearranging import neat, summands, tidy, unsigned
 from symbe.search.relevance import atoms
 from symbe.search.sums.guesses import explicit, has_big, is_explicit
@@ -70,8 +70,7 @@ class Ratios:
     def _learn_signs(self, term: Term) -> None:
         """Of inner products, once for the many steps that need them."""
         for big in [part for part in atoms(term) if part.op == "Product" and is_explicit(part)]:
-            f, a, b = big.args
-            if sign := self._prover.lemma("positive factors", big.leaf, f=Indexed(big.leaf, f), a=a, b=b):
+            if sign := self._prover.lemma("positive factors", big.leaf, **terms_of(big)):
                 self._prover.learn(sign)
 
     def _by_ratio(self, smaller: Term, larger: Term, method: Method) -> Found | None:
