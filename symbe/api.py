@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symbe.errors import InputError
 from symbe.language import latex as latex_printer
@@ -30,7 +30,10 @@ lazy from symbe.language import symbolic
 lazy from symbe.orders.balance import balances
 lazy from symbe.orders.order import orders
 lazy from symbe.orders.questions import read_question
-lazy from symbe.paper.tables import LedgerEntry, Rate, Tables, tabulated_results
+lazy from symbe.paper.tables import Tables, tabulated_results
+
+if TYPE_CHECKING:  # a dataclass reads its annotations, so a lazy import of these would load sympy
+    from symbe.paper.tables import LedgerEntry, Rate
 
 Source = Paper | str | Path | None
 MAX_TIMEOUT = 86_400
