@@ -25,13 +25,14 @@ def test_one_constant_serves_every_index(paper):
     assert verdicts(paper, *steps) == ["proved", "proved"]
 
 
-def test_a_constant_that_depends_on_the_index_serves_no_other(paper):
-    given = ["sequence(x)", "integer(n)", "n >= 1"]
-    each = paper.lemma("Lemma 1", given, depends_on="n").states("x(n) <~ 1", cited("a book"))
+@pytest.mark.parametrize(("depends_on", "verdict"), [("n", "refuted"), ((), "proved")])
+def test_a_constant_that_depends_on_the_index_serves_no_other(paper, depends_on, verdict):
+    given = [condition("(A)", "sequence(x)", words="x is the error"), "integer(n)", "n >= 1"]
+    each = paper.lemma("Lemma 1", given, depends_on=depends_on).states("x(n) <~ 1", cited("a book"))
     theorem = paper.theorem("Theorem 2", given)
     with theorem.for_any("integer(j)", "j >= 1"):
         bounded = theorem.use(each, {"n": "j"})
-    assert verdicts(paper, theorem.step("x(n) <~ 1", bounded)) != ["proved"]
+    assert verdicts(paper, theorem.step("x(n) <~ 1", bounded)) == [verdict]
 
 
 def test_a_line_is_used_at_any_radius_that_meets_its_condition(paper):
