@@ -160,7 +160,7 @@ class Normal:
     def _unfolding(self, moment: Term) -> Fact | None:
         equations = (premise.args for premise in self._prover.premises if premise.op == "==")
         values = definitions(self._prover) | {
-            x[0]: x[1] for x in equations if x[0] not in subterms(x[1]) and x[0].op == "given"
+            x[0]: x[1] for x in equations if x[0].op == "given" and x[0] not in subterms(x[1])
         }
         for name in subterms(moment.args[0], stop=MEANS):
             if name in values and (name.op in ("name", "given") or name in self._unfolded):
